@@ -1,0 +1,32 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
+
+.PHONY: run test install lint
+
+run: .venv/app.stamp
+	@$(BIN)/parlour
+
+test: .venv/dev.stamp
+	$(BIN)/pytest -q -n 2
+
+install: .venv/dev.stamp
+
+lint: .venv/dev.stamp
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/app.stamp: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing Parlour into .venv. This takes a minute, once."
+	$(INSTALL) .
+	@touch $@
+
+.venv/dev.stamp: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing Parlour and its test tools into .venv. This takes a minute, once."
+	$(INSTALL) ".[dev]"
+	@touch $@ .venv/app.stamp

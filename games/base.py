@@ -1,0 +1,85 @@
+"""The one interface that every game has."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from types import MappingProxyType
+from typing import Any, Literal, NamedTuple, Self
+
+from common.errors import ParlourError
+
+End = Literal["won", "lost", "ended", "quit", "limit", "open", "fault"]
+State = dict[str, Any]
+
+
+class NotAMove(ParlourError):
+    """Input that the game cannot take. The game has not moved, and the message is a hint."""
+
+
+class Turn(NamedTuple):
+    """All that a player may know after a reset or a step."""
+
+    observation: str
+    """The text now in front of the player."""
+    state: State
+    """The public state, as JSON values. It holds nothing hidden, and is never changed afterwards."""
+    answer: str = ""
+    """The game's reply to the last action."""
+    reward: float = 0
+    score: float | None = 0
+    end: End = "open"
+    measures: Mapping[str, float] = MappingProxyType({})
+    """Running totals of what the game counts besides its score."""
+
+
+@dataclass(frozen=True)
+class GameInfo:
+    """What can be said of a game without loading it."""
+
+    name: str
+    title: str
+    blurb: str
+    board: str
+    """How its state is drawn and its moves are typed."""
+    fingerprint: str
+    """Changes whenever the same seed and actions could give another episode."""
+    step_limit: int
+    """Where an agent's episode is cut off unless the user says otherwise."""
+    logs_options: bool = False
+    """Whether the options are worth keeping, because they do not follow from the state."""
+
+
+class Game(ABC):
+    """A seed and a list of actions decide everything that a game does. It touches no global random state."""
+
+    info: GameInfo
+
+    @abstractmethod
+    def reset(self, seed: int) -> Turn: ...
+
+    @abstractmethod
+    def parse(self, typed: str) -> str:
+        """The action that `typed` stands for, as it is logged. Raises NotAMove."""
+
+    @abstractmethod
+    def step(self, action: str) -> Turn:
+        """Raises NotAMove for what `parse` refuses, and once the game is over."""
+
+    @abstractmethod
+    def options(self) -> Sequence[str]:
+        """The actions worth taking here. Asking does not disturb the game."""
+
+    @abstractmethod
+    def snapshot(self) -> object: ...
+
+    @abstractmethod
+    def restore(self, snapshot: Any) -> None: ...
+
+    def close(self) -> None:  # noqa: B027 - most games hold nothing
+        """Release whatever the game holds outside this object."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
