@@ -1,0 +1,1 @@
+"""The log: its schema, recording, queries, import and export."""

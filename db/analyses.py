@@ -1,0 +1,79 @@
+"""Saved analyses, and who belongs to their groups."""
+
+import re
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from orjson import dumps, loads
+from sqlalchemy import func, select
+
+from common.errors import ParlourError, quoted
+from db.episodes import PLAYER_COLUMNS
+from db.log import Log
+from db.names import checked_name
+from db.recording import insert_rows, reserve_ids
+from db.records import Player, now
+from db.schema import analyses, memberships, players
+
+
+class Stored(NamedTuple):
+    id: int
+    name: str
+    result: dict[str, Any]
+
+
+class Member(NamedTuple):
+    player: Player
+    group: int
+    probability: float | None
+
+
+_PINNED = re.compile(r"(.+)@([0-9]{1,18})")
+
+
+def checked_analysis_name(typed: str) -> str:
+    name = checked_name(typed, "analysis's name")
+    if _PINNED.fullmatch(name):
+        raise ParlourError(
+            f"{quoted(name)} cannot name an analysis: @ and a number mark a version. Give another --name."
+        )
+    return name
+
+
+def as_json(result: Any) -> str:
+    """Dataclasses become objects, arrays become lists, and NaN becomes null."""
+    return dumps(result, default=lambda array: array.tolist()).decode()
+
+
+def store(log: Log, name: str, game: str, result: Any, members: Iterable[tuple[int, int, float | None]]) -> int:
+    """Save an analysis with its (player id, group, probability) rows. Earlier ones of that name are kept."""
+    with log.writing() as connection:
+        [analysis_id] = reserve_ids(connection, analyses, 1)
+        body = as_json(result)
+        insert_rows(connection, analyses, [(analysis_id, name, game, now(), body)])
+        insert_rows(connection, memberships, [(analysis_id, *member) for member in members])
+    return analysis_id
+
+
+def find(log: Log, name: str) -> Stored | None:
+    """The newest analysis called NAME, or for `NAME@7` the one numbered 7."""
+    query = select(analyses.c.id, analyses.c.name, analyses.c.result).order_by(analyses.c.id.desc()).limit(1)
+    if pinned := _PINNED.fullmatch(name):
+        name, query = pinned[1], query.where(analyses.c.id == int(pinned[2]))
+    with log.reading() as connection:
+        row = connection.execute(query.where(analyses.c.name == name)).first()
+    return None if row is None else Stored(row.id, row.name, loads(row.result))
+
+
+def names(log: Log) -> list[str]:
+    """The most recently saved first."""
+    query = select(analyses.c.name).group_by(analyses.c.name).order_by(func.max(analyses.c.id).desc())
+    with log.reading() as connection:
+        return list(connection.scalars(query))
+
+
+def members(log: Log, analysis_id: int) -> list[Member]:
+    query = select(*PLAYER_COLUMNS, memberships.c.group, memberships.c.probability).join_from(memberships, players)
+    query = query.where(memberships.c.analysis_id == analysis_id).order_by(players.c.name, players.c.study)
+    with log.reading() as connection:
+        return [Member(Player(*row[:4]), *row[4:]) for row in connection.execute(query)]

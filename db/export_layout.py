@@ -1,0 +1,108 @@
+"""The tables of an export, and the codebook that describes them."""
+
+from typing import Any, NamedTuple
+
+from sqlalchemy import Column, ColumnElement, FromClause, Table, select
+
+from db.episodes import text_of
+from db.records import now
+from db.schema import REVISION, episodes, imports, players, steps
+
+FORMULA_STARTS = frozenset("=+-@\t\r\n'＝＋－＠")
+NUMBER_COLUMNS = {
+    "question": ("text", "Number game: bigger or equal."),
+    "number": ("integer", "Number game: the number asked about."),
+    "low": ("integer", "Number game: the lowest number still possible before the move."),
+    "high": ("integer", "Number game: the highest number still possible before the move."),
+}
+
+
+class Field(NamedTuple):
+    name: str
+    value: ColumnElement[Any]
+    meaning: str
+
+
+class Sheet(NamedTuple):
+    name: str
+    row: str
+    source: FromClause
+    order: tuple[Column[Any], ...]
+    columns: list[Field]
+    derived: dict[str, tuple[str, str]]
+
+    @property
+    def header(self) -> list[str]:
+        return [column.name for column in self.columns] + list(self.derived)
+
+
+def _fields(table: Table, *names: str) -> list[Field]:
+    """Columns by name, as `column` or `column as name`. One that refers to a stored text gives the text itself."""
+    fields = []
+    for name in names:
+        source, _, alias = name.partition(" as ")
+        column = table.c[source] if source in table.c else table.c[f"{source}_id"]
+        fields.append(Field(alias or source, column if source in table.c else text_of(column), column.doc or ""))
+    return fields
+
+
+_WHO = _fields(players, "name as participant", "id as participant_id", "kind", "study")
+_FILE = select(imports.c.file).where(imports.c.id == episodes.c.import_id).scalar_subquery()
+
+SHEETS = (
+    Sheet("participants", "player", players, (players.c.id,), _WHO + _fields(players, "planted_style"), {}),
+    Sheet(
+        "episodes",
+        "game played",
+        episodes.join(players),
+        (episodes.c.id,),
+        [
+            *_WHO,
+            *_fields(episodes, "id as episode", "game", "round", "condition", "company", "started", "end", "steps"),
+            *_fields(episodes, "score", "measures", "final", "final_state", "seed", "parent_id as parent_episode"),
+            *_fields(episodes, "parent_step", "match", "lane", "agent", "fingerprint"),
+            Field("imported_from", _FILE, imports.c.file.doc or ""),
+        ],
+        {},
+    ),
+    Sheet(
+        "steps",
+        "move",
+        steps.join(episodes).join(players),
+        (steps.c.episode_id, steps.c.step),
+        [
+            *_WHO,
+            *_fields(episodes, "id as episode", "game", "round"),
+            *_fields(steps, "step", "observation", "state", "options", "action", "answer", "reward", "seconds"),
+            *_fields(steps, "probability", "notes"),
+        ],
+        NUMBER_COLUMNS,
+    ),
+)
+
+_PREFACE = """# Codebook
+
+A snapshot of {scope}, taken {when} (log format {revision}).
+
+- Each table is here twice, in UTF-8: as CSV, and as JSON Lines (`.jsonl`) with every value exactly as it is stored.
+- In the CSV, **text that a spreadsheet would run gets a leading apostrophe**, so the action `=500` is `'=500`. That is
+  text starting with `=`, `+`, `-`, `@` (or their full-width forms), a tab or a line break. Text that starts with an
+  apostrophe gets one too, so dropping one leading apostrophe always gives the stored text. Numbers are left alone.
+- An empty cell is a value that does not apply or is not known.
+- Agents and simulated people are in these tables too. For real people, keep the rows whose `kind` is `person`.
+- In Excel, open the CSV through Data > From Text/CSV and choose UTF-8, or names with accents will look wrong.
+"""
+
+
+def codebook(study: str | None, counts: dict[str, int]) -> str:
+    scope = "the whole log" if study is None else "one study"
+    lines = [_PREFACE.format(scope=scope, when=now(), revision=REVISION)]
+    for sheet in SHEETS:
+        lines += [f"## {sheet.name}.csv\n", f"One row for each {sheet.row}: {counts[sheet.name]:,} in all.\n"]
+        lines += ["| column | type | meaning |", "|---|---|---|"]
+        for name, value, meaning in sheet.columns:
+            kind = {str: "text", int: "integer"}.get(value.type.python_type, "number")
+            lines.append(f"| `{name}` | {kind} | {meaning} |")
+        lines += [f"| `{name}` | {kind} | {meaning} |" for name, (kind, meaning) in sheet.derived.items()]
+        lines.append("")
+    return "\n".join(lines)

@@ -1,0 +1,41 @@
+"""Who is in the log."""
+
+from typing import NamedTuple
+
+from sqlalchemy import func, select
+
+from db.episodes import PLAYER_COLUMNS
+from db.log import Log
+from db.records import Player
+from db.schema import episodes, memberships, players
+
+
+class Standing(NamedTuple):
+    id: int
+    rounds: int
+    won: int
+    group: int | None
+    probability: float | None
+    player: Player
+
+
+def head_counts(log: Log) -> dict[tuple[str, str], int]:
+    """(kind, study) -> number of players."""
+    query = select(players.c.kind, players.c.study, func.count()).group_by(players.c.kind, players.c.study)
+    with log.reading() as connection:
+        return {(kind, study): count for kind, study, count in connection.execute(query)}
+
+
+def standings(log: Log, limit: int, after: int = 0, analysis_id: int | None = None) -> list[Standing]:
+    """Players in the order they arrived, a page at a time, with their group in one analysis."""
+    rounds = select(func.count()).where(episodes.c.player_id == players.c.id)
+    counts = rounds.scalar_subquery(), rounds.where(episodes.c.end == "won").scalar_subquery()
+    belongs = (memberships.c.player_id == players.c.id) & (memberships.c.analysis_id == analysis_id)
+    query = (
+        select(players.c.id, *counts, memberships.c.group, memberships.c.probability, *PLAYER_COLUMNS)
+        .select_from(players.outerjoin(memberships, belongs))
+        .where(players.c.id > after)
+        .order_by(players.c.id)
+    )
+    with log.reading() as connection:
+        return [Standing._make((*row[:-4], Player(*row[-4:]))) for row in connection.execute(query.limit(limit))]

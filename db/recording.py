@@ -1,0 +1,157 @@
+"""The one door into the log: every move by a person, an agent, a script or an import is written here."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from hashlib import blake2b
+from operator import attrgetter
+from time import monotonic
+from typing import Any, cast
+
+from orjson import dumps
+from sqlalchemy import Connection, Table, bindparam, null, select, update
+from sqlalchemy.dialects import sqlite
+
+from db import schema
+from db.log import Log, LogError
+from db.records import Episode, Player
+
+BATCH_MOVES = 20_000
+BATCH_SECONDS = 1.0
+
+
+class MovedOn(LogError):
+    """Another process has written to this episode since it was read."""
+
+
+def save(log: Log, episodes: Sequence[Episode]) -> None:
+    """Commit what is new in these episodes, all or nothing."""
+    with log.writing() as connection:
+        ids = write(connection, episodes)
+    for episode, episode_id in zip(episodes, ids, strict=True):
+        episode.id, episode.saved = episode_id, len(episode.moves)
+
+
+def save_in_batches(log: Log, episodes: Iterable[Episode]) -> Iterator[Episode]:
+    """Save finished episodes many at a time, and yield each once it is committed."""
+    batch: list[Episode] = []
+    moves, began = 0, monotonic()
+    for episode in episodes:
+        batch.append(episode)
+        moves += len(episode.moves)
+        if moves >= BATCH_MOVES or monotonic() - began > BATCH_SECONDS:
+            save(log, batch)
+            yield from batch
+            batch, moves, began = [], 0, monotonic()
+    save(log, batch)
+    yield from batch
+
+
+def write(connection: Connection, episodes: Sequence[Episode]) -> list[int]:
+    """`save`, inside a larger transaction. Returns the episodes' ids, and leaves the episodes as they are."""
+    new = [episode for episode in episodes if episode.id is None]
+    fresh_ids = iter(reserve_ids(connection, schema.episodes, len(new)))
+    player_ids = _player_ids(connection, dict.fromkeys(episode.player for episode in new))
+    text_ids = _TextIds()
+    ids: list[int] = []
+    headers: list[tuple[Any, ...]] = []
+    steps: list[tuple[Any, ...]] = []
+    for episode in episodes:
+        turn = episode.turn
+        outcome = (
+            episode.end,
+            len(episode.moves),
+            turn.score,
+            text_ids[turn.observation],
+            dumps(turn.state).decode(),
+            dumps(dict(turn.measures)).decode(),
+        )
+        if (episode_id := episode.id) is None:
+            episode_id = next(fresh_ids)
+            headers.append((episode_id, player_ids[episode.player], *_header(episode), *outcome))
+        else:
+            _advance(connection, episode, outcome)
+        ids.append(episode_id)
+        steps += [
+            (
+                episode_id,
+                number,
+                text_ids[before.observation],
+                dumps(before.state).decode(),
+                None if options is None else text_ids[dumps(list(options)).decode()],
+                action,
+                text_ids[after.answer],
+                after.reward,
+                seconds,
+                probability,
+                notes and dumps(notes).decode(),
+            )
+            for number, (before, action, after, seconds, probability, options, notes) in enumerate(
+                episode.moves[episode.saved :], episode.saved + 1
+            )
+        ]
+    insert_rows(connection, schema.texts, sorted((text_id, body) for body, text_id in text_ids.items()))
+    insert_rows(connection, schema.episodes, headers)
+    insert_rows(connection, schema.steps, steps)
+    return ids
+
+
+def reserve_ids(connection: Connection, table: Table, count: int) -> range:
+    if not count:
+        return range(0)
+    counter = schema.counters.c
+    taken = update(schema.counters).where(counter.name == table.name).values(last=counter.last + count)
+    last = connection.execute(taken.returning(counter.last)).scalar_one()
+    return range(last - count + 1, last + 1)
+
+
+def insert_rows(connection: Connection, table: Table, rows: Sequence[tuple[Any, ...]]) -> None:
+    """Insert tuples in the table's column order. They go straight to the driver, which halves the cost."""
+    if rows:
+        connection.exec_driver_sql(_insert_sql(table), rows)
+
+
+@cache
+def _insert_sql(table: Table) -> str:
+    statement = sqlite.insert(table)
+    if table is schema.texts:
+        # A text that is there already is skipped. Another text with the same hash would be set to NULL, which the
+        # column refuses: so a collision fails the write, and can never put the wrong words in the log.
+        statement = statement.on_conflict_do_update(
+            index_elements=[table.c.id],
+            set_={"body": null()},
+            where=table.c.body != statement.excluded.body,
+        )
+    return str(statement.compile(dialect=sqlite.dialect()))
+
+
+class _TextIds(dict[str, int]):
+    def __missing__(self, text: str) -> int:
+        self[text] = text_id = int.from_bytes(blake2b(text.encode(), digest_size=8).digest(), signed=True)
+        return text_id
+
+
+_COLUMNS = [column.name for column in schema.episodes.columns]
+_header = attrgetter(*_COLUMNS[_COLUMNS.index("game") : _COLUMNS.index("end")])
+_OUTCOME = _COLUMNS[_COLUMNS.index("end") :]
+_ADVANCE = update(schema.episodes).where(
+    schema.episodes.c.id == bindparam("episode"),
+    schema.episodes.c.steps == bindparam("saved"),
+    schema.episodes.c.end == "open",
+)
+_FIND_PLAYER = select(schema.players.c.id).where(
+    *(schema.players.c[key] == bindparam(key) for key in ("kind", "study", "name"))
+)
+
+
+def _advance(connection: Connection, episode: Episode, outcome: tuple[Any, ...]) -> None:
+    values = {"episode": episode.id, "saved": episode.saved, **dict(zip(_OUTCOME, outcome, strict=True))}
+    if not connection.execute(_ADVANCE, values).rowcount:
+        raise MovedOn("This game has moved on in another window.")
+
+
+def _player_ids(connection: Connection, players: Iterable[Player]) -> dict[Player, int]:
+    ids = {player: connection.scalar(_FIND_PLAYER, player._asdict()) for player in players}
+    new = [player for player, player_id in ids.items() if player_id is None]
+    ids.update(zip(new, reserve_ids(connection, schema.players, len(new)), strict=True))
+    insert_rows(connection, schema.players, [(ids[p], p.kind, p.study, p.name, p.planted_style) for p in new])
+    return cast(dict[Player, int], ids)

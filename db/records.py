@@ -1,0 +1,76 @@
+"""Players, episodes and moves as they are held in memory."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Any, Literal, NamedTuple
+
+from games.base import End, Turn
+
+Kind = Literal["person", "simulated", "agent"]
+Company = Literal["solo", "alongside", "advice"]
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
+
+
+class Player(NamedTuple):
+    kind: Kind
+    name: str
+    study: str = ""
+    planted_style: str | None = None
+
+    @property
+    def label(self) -> str:
+        """The name as screens show it."""
+        return f"{self.name} (simulated)" if self.kind == "simulated" else self.name
+
+
+class Move(NamedTuple):
+    before: Turn
+    action: str
+    after: Turn
+    seconds: float | None = None
+    probability: float | None = None
+    options: Sequence[str] | None = None
+    notes: dict[str, Any] | None = None
+
+
+@dataclass(slots=True, kw_only=True)
+class Episode:
+    """The fields are the columns of `schema.episodes`, which says what each means."""
+
+    player: Player
+    game: str
+    fingerprint: str
+    seed: int | None
+    turn: Turn
+    """The latest turn."""
+    moves: list[Move] = field(default_factory=list)
+    end: End = "open"
+    parent_id: int | None = None
+    parent_step: int | None = None
+    condition: str | None = None
+    company: Company = "solo"
+    match: str | None = None
+    lane: int | None = None
+    agent: str | None = None
+    import_id: int | None = None
+    round: str | None = None
+    started: str = field(default_factory=now)
+    id: int | None = None
+    """None until the episode is first saved."""
+    saved: int = 0
+    """How many of the moves are in the log."""
+
+    def add(self, move: Move) -> None:
+        self.moves.append(move)
+        self.turn = move.after
+        self.end = move.after.end
+
+    def turn_after(self, moves: int) -> Turn:
+        """How things stood once that many moves had been made."""
+        if moves:
+            return self.moves[moves - 1].after
+        return self.moves[0].before if self.moves else self.turn

@@ -1,0 +1,126 @@
+"""The tables. Each column's `doc` becomes its entry in the codebook of an export."""
+
+from typing import Any
+
+from sqlalchemy import BigInteger, Column, Double, ForeignKey, Index, Integer, MetaData, Numeric, Table, Text, text
+from sqlalchemy import UniqueConstraint as Unique
+
+REVISION = "0001"
+"""The newest migration. Knowing it here spares every start the import of Alembic."""
+
+metadata = MetaData()
+
+# As INTEGER, a key is SQLite's own row id and needs no second index.
+Key = BigInteger().with_variant(Integer, "sqlite")
+Number = Numeric(asdecimal=False)
+
+
+def _required(name: str, kind: Any, doc: str, *extra: Any) -> Column[Any]:
+    return Column(name, kind, *extra, nullable=False, doc=doc)
+
+
+def _key(doc: str, name: str = "id", kind: Any = Key, *extra: Any) -> Column[Any]:
+    return Column(name, kind, *extra, primary_key=True, autoincrement=False, doc=doc)
+
+
+counters = Table(
+    "counters",
+    metadata,
+    _key("A table whose ids are handed out here, in blocks, and never reused.", "name", Text),
+    _required("last", BigInteger, "The last id handed out."),
+)
+
+texts = Table(
+    "texts",
+    metadata,
+    _key("A 64-bit hash of the text, so that writers need no look-up."),
+    _required("body", Text, "The text, stored once however often it was shown."),
+)
+
+players = Table(
+    "players",
+    metadata,
+    _key("A number that is this player's alone. Use it to join tables: names can repeat across studies."),
+    _required("kind", Text, "Who played: person, simulated (a program that imitates a person) or agent."),
+    _required("study", Text, "The study that the player belongs to. Empty for casual play."),
+    _required("name", Text, "The player's name, as typed or imported."),
+    Column("planted_style", Text, doc="For a simulated person, the style that they were given."),
+    Unique("kind", "study", "name", name="one_player_a_name"),
+)
+
+imports = Table(
+    "imports",
+    metadata,
+    _key("The import's number."),
+    _required("fingerprint", Text, "A hash of the file's rounds, whatever its layout, encoding or order of rounds."),
+    _required("file", Text, "The name of the file that the round was imported from."),
+)
+
+episodes = Table(
+    "episodes",
+    metadata,
+    _key("The episode's number: one game by one player. `parlour replay` takes it."),
+    _required("player_id", Key, "Who played.", ForeignKey("players.id")),
+    _required("game", Text, "The game's name."),
+    _required("fingerprint", Text, "Identifies the game's rules and files as they were played."),
+    Column("seed", BigInteger, doc="With the actions, decides the whole episode. Empty for an imported round."),
+    Column("parent_id", Key, ForeignKey("episodes.id"), doc="The episode that this one started from, if any."),
+    Column("parent_step", Integer, doc="How many of that episode's steps came before this one's first."),
+    Column("condition", Text, doc="The study's condition, if any."),
+    _required("company", Text, "solo, alongside (agents played in view) or advice (an agent's advice was in view)."),
+    Column("match", Text, doc="The same for episodes that were played side by side."),
+    Column("lane", Integer, doc="The episode's place in its match, from 0."),
+    Column("agent", Text, doc="For an agent, the name that brings back exactly the version that played."),
+    Column("import_id", Key, ForeignKey("imports.id"), doc="The import that brought this round."),
+    Column("round", Text, doc="For an imported or simulated round, its label among the player's rounds."),
+    _required("started", Text, "When the episode began, or was imported: ISO 8601, UTC."),
+    _required("end", Text, "won, lost, ended (no verdict), quit, limit (cut off), open (unfinished) or fault."),
+    _required("steps", Integer, "How many moves the player made in this episode."),
+    Column("score", Number, doc="The score after the last move. Number game: 1 for a win, otherwise 0."),
+    _required("final_id", BigInteger, "The text after the last move."),
+    _required("final_state", Text, "The public state after the last move, as JSON."),
+    _required("measures", Text, "What the game counts besides its score, as JSON."),
+    Index("episodes_by_player", "player_id"),
+    Index("episodes_by_match", "match", sqlite_where=text('"match" IS NOT NULL')),
+)
+
+steps = Table(
+    "steps",
+    metadata,
+    _key("The episode.", "episode_id", Key, ForeignKey("episodes.id")),
+    _key("The move's place in its episode, from 1.", "step", Integer),
+    _required("observation_id", BigInteger, "The text in front of the player before the move."),
+    _required("state", Text, "The public state before the move, as JSON."),
+    Column("options_id", BigInteger, doc="The options on offer, as JSON. Empty where they follow from the state."),
+    _required("action", Text, "The move. Number game: >500 is 'is it bigger than 500?' and =500 is 'is it 500?'."),
+    _required("answer_id", BigInteger, "The game's reply. Number game: yes or no."),
+    _required("reward", Number, "The points that the move won."),
+    Column(
+        "seconds",
+        Double,
+        doc="From the last answer, or from opening the game, to this move, by a monotonic clock. For an agent, the time"
+        " it took to choose. Invented for simulated people. Empty where it is not known.",
+    ),
+    Column("probability", Double, doc="The probability that an agent gave this action. Empty for people."),
+    Column("notes", Text, doc="What else the player had in view, as JSON."),
+    sqlite_with_rowid=False,
+)
+
+analyses = Table(
+    "analyses",
+    metadata,
+    _key("The analysis's number."),
+    _required("name", Text, "Its name, which stands for the newest analysis saved under it."),
+    _required("game", Text, "The game analysed."),
+    _required("saved", Text, "When it was saved: ISO 8601, UTC."),
+    _required("result", Text, "Its settings, map and groups, as JSON. It names nobody."),
+)
+
+memberships = Table(
+    "memberships",
+    metadata,
+    _key("The analysis.", "analysis_id", Key, ForeignKey("analyses.id")),
+    _key("The member.", "player_id", Key, ForeignKey("players.id")),
+    _required("group", Integer, "Their group, from 1."),
+    Column("probability", Double, doc="How probable that group is for them, where the method says."),
+)
