@@ -1,0 +1,1 @@
+"""From the log to knowledge: Decision Maps, groups of players, and reports."""

@@ -1,0 +1,1 @@
+"""Methods that sort people into groups."""

@@ -1,0 +1,117 @@
+"""An analysis as it is kept in the log: plain data, which screens and agents read without any learning library."""
+
+from dataclasses import dataclass, fields
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from analysis.arrays import Floats
+from analysis.decisions import Decisions
+from analysis.groups.choices import MixtureModel
+from analysis.styles import Style
+from common.errors import ParlourError, quoted
+from db import analyses
+from db.cohorts import Selection
+from db.log import Log
+from db.names import counted
+
+MODELS: dict[str, Any] = {"mixture": MixtureModel}
+"""For each method, what places new players."""
+
+
+@dataclass(frozen=True)
+class Group:
+    number: int
+    size: int
+    title: str
+    sentence: str
+    style: Style
+    mean_questions: float | None
+    stability: float | None
+
+
+class Placement(NamedTuple):
+    group: Group
+    probability: float
+
+
+@dataclass(frozen=True)
+class Analysis:
+    name: str
+    method: str
+    seed: int
+    groups_asked: int | None
+    selection: Selection
+    counted: dict[str, int]
+    """Kind of player -> how many were counted."""
+    rounds: int
+    left_out: dict[str, int]
+    """Reason -> number of rounds."""
+    density: Floats
+    """The Decision Map, on `decision_map.GRID`."""
+    groups: list[Group]
+    model: Any
+    cautions: list[str]
+    id: int = 0
+
+    @classmethod
+    def of(cls, stored: analyses.Stored) -> Self:
+        data = stored.result
+        revived: dict[str, Any] = {
+            "id": stored.id,
+            "selection": Selection(**data["selection"] | {"include": tuple(data["selection"]["include"])}),
+            "density": np.array(data["density"]),
+            "groups": [Group(**each | {"style": _arrays(Style, each["style"])}) for each in data["groups"]],
+            "model": _arrays(MODELS[data["method"]], data["model"]),
+        }
+        return cls(**data | revived)
+
+    @property
+    def simulated(self) -> bool:
+        return "simulated" in self.counted
+
+    @property
+    def who(self) -> str:
+        nouns = {"person": "person", "simulated": "simulated person", "agent": "agent"}
+        return " and ".join(counted(self.counted[kind], noun) for kind, noun in nouns.items() if kind in self.counted)
+
+    def agent(self, group: Group) -> str:
+        return f"ap:{self.name}/{group.number}"
+
+    def exact_agent(self, group: Group) -> str:
+        """A name for the group's agent that a later analysis of the same name cannot take over."""
+        return f"ap:{self.name}@{self.id}/{group.number}"
+
+    def title(self, group: Group) -> str:
+        return f"{group.title} (simulated)" if self.simulated else group.title
+
+    def place(self, decisions: Decisions) -> list[Placement]:
+        """Each person's nearest group, without refitting."""
+        return [Placement(self.groups[row.argmax()], float(row.max())) for row in self.model.memberships(decisions)]
+
+
+def left_out_sentence(left_out: dict[str, int]) -> str:
+    reasons = "; ".join(f"{counted(count, 'round')} {reason}" for reason, count in sorted(left_out.items()))
+    return f"Left out: {reasons or 'nothing'}."
+
+
+def load(log: Log, name: str) -> Analysis:
+    if stored := analyses.find(log, name):
+        return Analysis.of(stored)
+    names = ", ".join(analyses.names(log)[:20])
+    advice = f"The log has: {names}." if names else "Run `parlour analyze number` first."
+    raise ParlourError(f"There is no analysis {quoted(name)}. {advice}")
+
+
+def current(log: Log) -> list[Analysis]:
+    """The newest analysis of each name, newest first."""
+    return [load(log, name) for name in analyses.names(log)]
+
+
+def newest(log: Log) -> Analysis | None:
+    return next((load(log, name) for name in analyses.names(log)), None)
+
+
+def _arrays(kind: Any, data: dict[str, Any]) -> Any:
+    """A dataclass of arrays, from its JSON."""
+    return kind(*(np.array(data[field.name]) for field in fields(kind)))
