@@ -1,0 +1,53 @@
+"""What an agent is, and the one sampler that draws its moves."""
+
+from abc import ABC, abstractmethod
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
+from itertools import accumulate
+from random import Random
+from typing import NamedTuple
+
+from games.base import GameInfo, Turn
+
+
+class Odds:
+    """A probability for each option. An agent may keep one and return it again."""
+
+    def __init__(self, probabilities: Iterable[float]) -> None:
+        self.probabilities = list(probabilities)
+        self.cumulative = list(accumulate(self.probabilities))
+        if not self.probabilities or min(self.probabilities) < 0 or not abs(self.cumulative[-1] - 1) < 1e-6:
+            raise ValueError("An agent's probabilities must be at least 0 and sum to 1.")
+
+    def draw(self, random: Random) -> int:
+        """Takes exactly one number from the generator, so a resumed episode can wind it forward."""
+        return bisect_right(self.cumulative, random.random() * self.cumulative[-1])
+
+
+class Choice(NamedTuple):
+    """A move, with the distribution that it was drawn from."""
+
+    odds: Odds
+    chosen: int
+
+
+class Agent(ABC):
+    name: str
+    """What users type."""
+    blurb: str
+    title: str = ""
+    """Shown beside the name, where the name alone says little."""
+    game: str | None = None
+    """The one game it plays, or None for any."""
+
+    @property
+    def exact_name(self) -> str:
+        """A name that will always bring back this very agent."""
+        return self.name
+
+    def plays(self, game: GameInfo) -> bool:
+        return self.game in (None, game.name)
+
+    @abstractmethod
+    def odds(self, turn: Turn, options: Sequence[str]) -> Odds:
+        """It is given what a person would see, and never the game itself."""

@@ -1,0 +1,36 @@
+"""The agents that need no data."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from agents.base import Agent, Odds
+from games.base import Turn
+
+
+class RandomAgent(Agent):
+    name = "random"
+    blurb = "Takes any option, each as likely as the next."
+
+    def odds(self, turn: Turn, options: Sequence[str]) -> Odds:
+        return _even(len(options))
+
+
+class Halver(Agent):
+    name = "halver"
+    blurb = "Binary search: always cuts in the middle."
+    game = "number"
+
+    def odds(self, turn: Turn, options: Sequence[str]) -> Odds:
+        return _halving(len(options) // 2)
+
+
+@lru_cache(maxsize=256)
+def _even(count: int) -> Odds:
+    return Odds([1 / count] * count)
+
+
+@lru_cache(maxsize=256)
+def _halving(size: int) -> Odds:
+    """With two numbers left, guessing the lower one tells as much as a cut, and may win at once."""
+    chosen = size // 2 - 1 if size > 2 else size
+    return Odds(float(index == chosen) for index in range(2 * size))

@@ -1,0 +1,95 @@
+"""`parlour run`, `simulate` and `agents`."""
+
+import sys
+from pathlib import Path
+from shlex import quote
+from typing import Annotated
+
+import typer
+
+from common.errors import ParlourError
+from common.progress import on_stderr
+from db.commands import open_log
+from games.commands import AsJson, GameName, Seed
+from games.seeds import or_fresh
+
+commands = typer.Typer()
+
+
+@commands.command()
+def run(
+    context: typer.Context,
+    game: GameName,
+    agent: Annotated[str | None, typer.Option("--agent", metavar="AGENT", help="A name from `parlour agents`.")] = None,
+    moves: Annotated[Path | None, typer.Option(metavar="FILE", help="Play these actions, one a line.")] = None,
+    episodes: Annotated[int, typer.Option(min=1, max=10**9, metavar="N", help="Episode i has seed --seed + i.")] = 1,
+    seed: Seed = None,
+    max_steps: Annotated[int | None, typer.Option(min=1, metavar="N", help="Cut each episode off here.")] = None,
+    options: Annotated[bool, typer.Option("--options", help="Keep the options on offer at each step.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Play without a screen. It is logged like any other play."""
+    from orjson import OPT_APPEND_NEWLINE, dumps
+
+    from agents import headless, library
+    from db.names import counted
+    from db.recording import save_in_batches
+    from games.library import load
+
+    if (agent is None) == (moves is None):
+        raise ParlourError("Give either --agent AGENT or --moves FILE.")
+    log, first = open_log(context), or_fresh(seed)
+    seeds = range(first, first + episodes)
+    total = 0
+    with load(game) as playing, on_stderr() as progress:
+        if moves is not None:
+            played = headless.scripted_episodes(playing, headless.read_moves(playing, moves), seeds, max_steps, options)
+        else:
+            player = library.load(log, agent or "", playing.info)
+            played = headless.agent_episodes(playing, player, seeds, max_steps, options)
+        for done, episode in enumerate(save_in_batches(log, played), 1):
+            total += len(episode.moves)
+            if as_json:
+                sys.stdout.buffer.write(dumps(headless.as_data(episode), option=OPT_APPEND_NEWLINE))
+            else:
+                outcome = f"{episode.end} after {counted(len(episode.moves), 'move')}"
+                print(f"Episode {episode.id}: {episode.player.name}, seed {episode.seed}, {outcome}")
+            if done % 500 == 0 and not sys.stdout.isatty():
+                progress("Playing", done / episodes)
+    if episodes > 1 and not as_json:
+        print(f"{counted(episodes, 'episode')}, {total / episodes:.1f} moves on average.")
+
+
+@commands.command()
+def simulate(
+    context: typer.Context,
+    game: GameName,
+    players: Annotated[int, typer.Option(min=1, max=10**6, metavar="N", help="How many simulated people.")] = 54,
+    study: Annotated[str, typer.Option(metavar="NAME", help="The study to add them to.")] = "simulated",
+    rounds: Annotated[int, typer.Option(min=1, max=1000, metavar="N", help="Rounds that each plays.")] = 3,
+    styles: Annotated[int, typer.Option(min=1, max=6, metavar="N", help="How many styles to plant.")] = 4,
+    seed: Seed = None,
+) -> None:
+    """Log a cohort of simulated people with known styles."""
+    from agents import simulated
+    from db.names import counted
+    from games.library import find
+
+    info, seed = find(game), or_fresh(seed)
+    with on_stderr() as progress:
+        simulated.simulate(open_log(context), players, study, seed, rounds, styles, progress)
+    print(f"Logged {counted(players, 'simulated person')}, {counted(rounds, 'round')} each, with seed {seed}.")
+    print(f"To group them: parlour analyze {info.name} --study {quote(study.strip())}")
+
+
+@commands.command("agents")
+def list_agents(context: typer.Context) -> None:
+    """List the agents, and which games each can play."""
+    from rich.cells import cell_len, set_cell_size
+
+    from agents.library import available
+
+    rows = [("AGENT", "PLAYS", "")] + [(a.name, a.game or "any game", a.blurb) for a in available(open_log(context))]
+    width = max(cell_len(name) for name, _, _ in rows)
+    for name, plays, blurb in rows:
+        print(f"{set_cell_size(name, width)}  {plays:<8}  {blurb}".rstrip())
