@@ -1,0 +1,82 @@
+"""The number game's input."""
+
+import re
+
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.content import Content
+from textual.reactive import reactive
+from textual.widget import Widget
+from textual.widgets import Input
+
+from games.number.rules import BIGGER, EQUAL
+from tui.boards.base import Prompt
+
+
+class QuestionSwitch(Widget):
+    """Shows which question Enter would ask. A click switches it."""
+
+    ALLOW_SELECT = False
+    sign = reactive(BIGGER)
+
+    def render(self) -> Content:
+        labels = {BIGGER: " > bigger than ", EQUAL: " = equal to "}
+        styles = {True: "bold reverse $text-accent", False: "$foreground-muted"}
+        return Content.assemble("Is it ", *((label, styles[sign == self.sign]) for sign, label in labels.items()))
+
+    def on_click(self) -> None:
+        self.screen.query_one(QuestionInput).action_switch()
+
+
+class QuestionInput(Input):
+    BINDINGS = [Binding("tab", "switch", "Switch question", tooltip="Which question a bare number asks.")]
+
+    def __init__(self, switch: QuestionSwitch) -> None:
+        super().__init__(placeholder="a number, then Enter", max_length=60, select_on_focus=False)
+        self.cursor_blink = False
+        self._switch, self._bare = switch, BIGGER
+
+    def on_key(self, event: events.Key) -> None:
+        """Bindings run only after later characters have arrived, which would join two quickly typed moves into one."""
+        if event.key in ("enter", "tab"):
+            event.stop()
+            event.prevent_default()
+            self._send() if event.key == "enter" else self.action_switch()
+
+    def on_input_changed(self) -> None:
+        self._switch.sign = self._typed_sign() or self._bare
+
+    def action_switch(self) -> None:
+        self._bare = EQUAL if (self._typed_sign() or self._bare) == BIGGER else BIGGER
+        self.value = self.value.lstrip(f" {BIGGER}{EQUAL}")
+        self.on_input_changed()
+
+    def _typed_sign(self) -> str | None:
+        sign = self.value.lstrip()[:1]
+        return sign if sign in (BIGGER, EQUAL) else None
+
+    def _send(self) -> None:
+        if typed := self.value.strip():
+            self.clear()
+            self.post_message(Prompt.Entered(self._bare + typed if re.fullmatch(r"-?[\d,]+", typed) else typed))
+
+
+class QuestionPrompt(Prompt):
+    HELP = """
+        A whole number from 1 to 1000 is hidden. Type >500 to ask "is it bigger than 500?", or =500 to ask "is it 500?".
+        You win on a yes to the second kind, so the last question is always an = one.
+
+        A bare number asks the highlighted question; Tab or a click switches it. The bar shows what is still possible.
+    """
+    INVITATION = "Type >500 or =500, or a bare number to ask the highlighted question."
+
+    def compose(self) -> ComposeResult:
+        yield (switch := QuestionSwitch())
+        yield QuestionInput(switch)
+
+    def give_back(self, typed: str) -> None:
+        field = self.query_one(Input)
+        if not field.value:
+            field.value = typed
+            field.select_all()

@@ -1,0 +1,181 @@
+"""The Decision Map, the groups of players, and the agents spawned from them."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal, Vertical, VerticalScroll
+from textual.content import Content
+from textual.widgets import OptionList, Static
+
+from agents.matches import MOST_LANES
+from agents.spawned import GroupAgent
+from analysis import saved
+from analysis.saved import Analysis, Group, left_out_sentence
+from db import analyses
+from db.cohorts import Selection
+from db.names import counted
+from db.players import head_counts
+from games.number.game import NumberGame
+from tui import routes, tasks
+from tui.screens.dialogs import Choose
+from tui.screens.job import Job
+from tui.screens.page import Page
+from tui.screens.players import PlayersScreen
+from tui.widgets.plots import Plot
+
+MOST_NAMES = 40
+
+
+class GroupsScreen(Page):
+    about = """
+        The Decision Map shows how common each kind of move is among everyone counted. A move is measured by the share
+        of the possible numbers that it left: halving leaves 50%, and a wrong guess nearly all.
+
+        Players who choose alike form a group. Its PMF (probability mass function) shows where in the range they ask,
+        from the lowest possible number to the highest. The group's agent draws its moves from that.
+
+        Stability runs from 0 to 1: how well the group holds together when the players are resampled.
+    """
+    BINDINGS = [
+        Binding("w", "watch", "Watch", tooltip="Spawn this group's agent and watch it. So does Enter."),
+        Binding("W", "watch_all", "Watch all", show=False, tooltip="The four largest groups, side by side."),
+        Binding("r", "race", "Race", tooltip="Play against this group's agent."),
+        Binding("a", "analyze", "Analyse", tooltip="Group the players afresh, or open a saved analysis."),
+        Binding("s", "simulate", "Simulate", tooltip=f"Add {tasks.COHORT} simulated people, and group them."),
+        Binding("p", "players", "Players", tooltip="Everyone in the log; import and export."),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__("Players and groups")
+        self.analysis: Analysis | None = None
+        self._members: list[analyses.Member] = []
+        self._list = OptionList(id="groups", classes="box")
+        self._about = Static()
+
+    def body(self) -> ComposeResult:
+        yield Static(id="empty")
+        with Horizontal(id="found"):
+            with Vertical(id="side"):
+                yield self._list
+                yield VerticalScroll(self._about, id="about", classes="box")
+            with Vertical(id="plots"):
+                yield Plot(id="map")
+                yield Plot(id="pmf")
+
+    def on_mount(self) -> None:
+        with self.telling_errors():
+            self._show(saved.newest(self.app.store))
+
+    def on_screen_resume(self) -> None:
+        if self.analysis is None:
+            with self.telling_errors():
+                self.query_one("#empty", Static).update(self._offer())
+
+    def _offer(self) -> str:
+        people = sum(count for (kind, _), count in head_counts(self.app.store).items() if kind == "person")
+        played = f"{counted(people, 'person')} {'has' if people == 1 else 'have'}" if people else "Nobody has"
+        real = "Press [b]a[/] to group them.\n\nOr press" if people > 1 else "Groups take several players.\n\nPress"
+        return (
+            f"[b]{played} played so far.[/]\n\n{real} [b]s[/] to try it on {tasks.COHORT} simulated people.\n"
+            "[$foreground-muted]They are marked as simulated, and are not mixed with real people.[/]"
+        )
+
+    def _show(self, analysis: Analysis | None) -> None:
+        self.analysis = analysis
+        self.query_one("#empty").display, self.query_one("#found").display = analysis is None, analysis is not None
+        self.refresh_bindings()
+        if analysis is None:
+            return
+        self._members = analyses.members(self.app.store, analysis.id)
+        self.heading.detail = f"{analysis.name} · {analysis.method}"
+        self.query_one("#map", Plot).draw_map(f"Decision Map of {analysis.who}", analysis.density)
+        self._list.border_title = counted(len(analysis.groups), "simulated group" if analysis.simulated else "group")
+        self._list.set_options(
+            Content.assemble((f" {group.number} {group.title:<14}", "bold"), counted(group.size, "player").rjust(13))
+            for group in analysis.groups
+        )
+        self._list.highlighted = 0
+        self._list.focus()
+        self.on_option_list_option_highlighted()
+
+    def _open(self, name: str) -> None:
+        with self.telling_errors():
+            self._show(saved.load(self.app.store, name))
+
+    @property
+    def _group(self) -> Group:
+        assert self.analysis is not None
+        return self.analysis.groups[self._list.highlighted or 0]
+
+    def on_option_list_option_highlighted(self) -> None:
+        if (analysis := self.analysis) is None:
+            return
+        group = self._group
+        self.query_one("#pmf", Plot).draw_style(f"PMF of the {analysis.title(group)}", group.style)
+        self.query_one("#about").border_title = Content(analysis.agent(group))
+        names = [member.player.name for member in self._members if member.group == group.number]
+        more = f" and {len(names) - MOST_NAMES:,} more" if len(names) > MOST_NAMES else ""
+        parts = [Content(group.sentence), *(Content.styled(each, "$text-warning") for each in analysis.cautions)]
+        facts = [
+            "" if group.stability is None else f"Stability {group.stability:.2f}.",
+            f"Counted: {analysis.who}, {counted(analysis.rounds, 'round')}. {left_out_sentence(analysis.left_out)}",
+            f"Members: {', '.join(names[:MOST_NAMES])}{more}.",
+        ]
+        self._about.update(
+            Content("\n\n").join(parts + [Content.styled(fact, "$foreground-muted") for fact in facts if fact])
+        )
+
+    def on_option_list_option_selected(self) -> None:
+        self.action_watch()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return self.analysis is not None or action not in ("watch", "watch_all", "race")
+
+    def _agents(self, *groups: Group) -> list[GroupAgent]:
+        assert self.analysis is not None
+        return [GroupAgent(self.analysis, group) for group in groups or self.analysis.groups[:MOST_LANES]]
+
+    def action_watch(self) -> None:
+        routes.watch(self, NumberGame.info, self._agents(self._group))
+
+    def action_watch_all(self) -> None:
+        routes.watch(self, NumberGame.info, self._agents())
+
+    def action_race(self) -> None:
+        routes.play(self, NumberGame.info, self._agents(self._group))
+
+    def action_players(self) -> None:
+        self.app.push_screen(PlayersScreen(self.analysis))
+
+    def action_simulate(self) -> None:
+        self._job("Simulating a cohort", tasks.simulate)
+
+    def action_analyze(self) -> None:
+        def group(selection: Selection) -> Callable[[], None]:
+            return partial(self._job, "Finding groups", tasks.analyze, selection)
+
+        choices: list[tuple[str, str, Callable[[], object]]] = [
+            ("Everyone who played solo", "Real people, from every study.", group(Selection())),
+            (
+                "Everyone, races included",
+                "Agents in view may change how people play.",
+                group(Selection(include=("alongside",))),
+            ),
+        ]
+        with self.telling_errors():
+            heads = head_counts(self.app.store)
+            for study in sorted({study for _, study in heads} - {""}):
+                real = heads.get(("person", study), 0)
+                who = (
+                    counted(real, "person") if real else counted(heads.get(("simulated", study), 0), "simulated person")
+                )
+                choices.append((f"Study: {study}", who, group(Selection(study))))
+            for name in analyses.names(self.app.store):
+                choices.append((f"Saved: {name}", "Open it as it was saved.", partial(self._open, name)))
+            self.app.push_screen(Choose("Group which players?", choices))
+
+    def _job(self, title: str, task: Callable[..., str], *arguments: Any) -> None:
+        self.app.push_screen(Job(title, str(self.app.store.path), task, *arguments, then=self._open))

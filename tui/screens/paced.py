@@ -1,0 +1,88 @@
+"""Lanes that move by themselves, with pause, single step and speed."""
+
+import asyncio
+from collections.abc import Sequence
+from contextlib import suppress
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.content import Content
+from textual.widgets import Static
+
+from common.errors import ParlourError
+from tui.boards.base import LaneView
+from tui.screens.page import Page
+from tui.widgets.lanes import Lanes
+
+SPEEDS = 0.25, 0.5, 1, 2, 4, 8, 30
+
+
+class PacedScreen(Page):
+    BINDINGS = [
+        Binding("space", "pause", "Play/pause"),
+        Binding("right,s", "step", "Step", tooltip="Pause, and make one move."),
+        Binding("plus,equals_sign,up", "speed(1)", "Faster", key_display="+"),
+        Binding("minus,down", "speed(-1)", "Slower", key_display="-"),
+    ]
+
+    def __init__(self, place: str, detail: str, views: Sequence[LaneView], paused: bool = False) -> None:
+        super().__init__(place, detail)
+        self.views, self.paused, self.speed = views, paused, SPEEDS.index(1)
+        self._steps_asked = 0
+        self._nudged = asyncio.Event()
+        self._state = Static(id="state", classes="line")
+
+    @property
+    def finished(self) -> bool:
+        raise NotImplementedError
+
+    async def advance(self) -> None:
+        raise NotImplementedError
+
+    def position(self) -> str:
+        raise NotImplementedError
+
+    def body(self) -> ComposeResult:
+        yield Lanes(*self.views)
+        yield self._state
+
+    def on_mount(self) -> None:
+        self.run_worker(self._run())
+
+    async def _run(self) -> None:
+        while True:
+            self.show_state()
+            running = not (self.paused or self.finished)
+            if not self._steps_asked:
+                self._nudged.clear()
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self._nudged.wait(), 1 / SPEEDS[self.speed] if running else None)
+                    continue
+            self._steps_asked = max(0, self._steps_asked - 1)
+            if not self.finished and self.is_active:
+                try:
+                    await self.advance()
+                except ParlourError as error:
+                    self.paused, self._steps_asked = True, 0
+                    self.notify(str(error), severity="error", markup=False, timeout=10)
+
+    def show_state(self) -> None:
+        state = "Finished" if self.finished else "Paused" if self.paused else "Playing"
+        speed = f" · {SPEEDS[self.speed]:g} a second · "
+        self._state.update(Content.assemble((state, "bold $text-accent"), speed, self.position()), layout=False)
+
+    def nudge(self) -> None:
+        self._nudged.set()
+
+    def action_pause(self) -> None:
+        self.paused = not self.paused
+        self.nudge()
+
+    def action_step(self) -> None:
+        self.paused = True
+        self._steps_asked += 1
+        self.nudge()
+
+    def action_speed(self, change: int) -> None:
+        self.speed = min(max(self.speed + change, 0), len(SPEEDS) - 1)
+        self.nudge()

@@ -1,0 +1,127 @@
+"""A person plays, with any agents in lanes beside them."""
+
+import asyncio
+from time import monotonic
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal, Vertical
+from textual.content import Content
+from textual.widgets import Static
+
+from agents.matches import Race
+from common.errors import ParlourError
+from db.recording import MovedOn
+from games.base import NotAMove
+from tui import routes
+from tui.boards import board_of
+from tui.boards.base import Prompt
+from tui.screens.dialogs import Choose
+from tui.screens.page import Page
+
+NOTICEABLE_WAIT = 0.5
+
+
+class PlayScreen(Page):
+    BINDINGS = [
+        Binding("ctrl+n", "new", "New game", tooltip="Give this game up and start another."),
+        Binding("escape", "back", "Back", tooltip="Every move is saved. Play resumes the game."),
+    ]
+
+    def __init__(self, race: Race, news: str = "") -> None:
+        self.race, self._game = race, race.person.game.info
+        super().__init__(self._game.title, "each agent plays its own game" if race.lanes else "")
+        self._board = board_of(self._game)
+        self.about = self._board.prompt.HELP
+        self._mine = self._board.lane(race.person.episode, id="mine")
+        self._rivals = [self._board.lane(lane.episode, lane.agent.title) for lane in race.lanes]
+        self._prompt = self._board.prompt()
+        resumed = "Resumed where you left off." if race.person.episode.moves else ""
+        self._said = news or resumed or self._prompt.INVITATION
+        self._hint = Static(Content.styled(self._said, "$foreground-muted"), id="hint", classes="line")
+        self._entered: asyncio.Queue[Prompt.Entered] = asyncio.Queue()
+
+    def body(self) -> ComposeResult:
+        with Horizontal(id="table"):
+            yield self._mine
+            if self._rivals:
+                yield Vertical(*self._rivals, id="rivals")
+        yield self._prompt
+        yield self._hint
+
+    def on_mount(self) -> None:
+        self._ready_at = monotonic()
+        self.run_worker(self._take_moves())
+        if self.race.person.episode.moves:
+            self.run_worker(self._rivals_move())
+
+    def on_prompt_entered(self, event: Prompt.Entered) -> None:
+        self._entered.put_nowait(event)
+
+    async def _take_moves(self) -> None:
+        """In the order typed, each committed off the screen's thread before its answer is shown."""
+        while not self.race.person.over:
+            entered = await self._entered.get()
+            waiting = asyncio.get_running_loop().call_later(NOTICEABLE_WAIT, self._say, "Waiting for the log…")
+            try:
+                await asyncio.to_thread(self.race.play, entered.typed, max(0, entered.at - self._ready_at))
+            except MovedOn as error:
+                self._reload(f"{error} Your move was not made.")
+                return
+            except ParlourError as error:
+                self._refuse(entered.typed, error)
+                continue
+            finally:
+                waiting.cancel()
+            self._mine.show()
+            self._ready_at = monotonic()
+            self._say(self._prompt.INVITATION)
+            if self.race.lanes and not self.race.person.over:
+                self.run_worker(self._rivals_move())
+        await self._rivals_move()
+        await self._when_on_top()
+        self.app.switch_screen(self._board.result(self.race))
+
+    async def _rivals_move(self) -> None:
+        try:
+            await asyncio.to_thread(self.race.catch_up)
+        except ParlourError as error:
+            self._say(f"The agents are waiting. {error}", "$text-warning")
+            return
+        for view, lane in zip(self._rivals, self.race.lanes, strict=True):
+            view.show(choice=lane.last if lane.episode.saved == len(lane.episode.moves) else None)
+
+    async def _when_on_top(self) -> None:
+        while self.app.screen is not self:
+            await asyncio.sleep(0.1)
+
+    def _refuse(self, typed: str, error: ParlourError) -> None:
+        self._prompt.give_back(typed)
+        if isinstance(error, NotAMove):
+            self._say(str(error), "$text-warning")
+            return
+        # Whatever was typed ahead took this move for granted.
+        while not self._entered.empty():
+            self._entered.get_nowait()
+        self._say("That move was not made, because it could not be saved. Enter tries again.", "$text-error")
+        self.notify(str(error), severity="error", markup=False, timeout=10)
+
+    def _reload(self, news: str) -> None:
+        with self.telling_errors():
+            self.app.switch_screen(PlayScreen(Race.resume(self.race.log, self.race.person.episode.id or 0), news))
+
+    def _say(self, text: str, style: str = "$foreground-muted") -> None:
+        if text != self._said:
+            self._said = text
+            self._hint.update(Content.styled(text, style), layout=False)
+
+    def action_new(self) -> None:
+        def again() -> None:
+            with self.telling_errors():
+                self.race.give_up()
+                routes.play(self, self._game, self.race.agents, instead=True)
+
+        if not self.race.person.episode.moves:
+            return again()
+        choices = [("Give up and start again", "Your moves stay in the log.", again), ("Carry on", "", lambda: None)]
+        self.app.push_screen(Choose("New game", choices))

@@ -1,0 +1,60 @@
+"""The slow work that screens hand to a Job. This runs in the job's process, so it imports no screen."""
+
+import signal
+import sys
+from collections.abc import Callable
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import Any
+
+from common.errors import ParlourError
+from common.progress import Progress
+from db.cohorts import Selection
+from db.log import Log
+from games.seeds import or_fresh
+
+COHORT = 54
+
+
+def serve(news: Connection, address: str, task: Callable[..., Any], arguments: tuple[Any, ...]) -> None:
+    # Leaving by an exception lets a cancelled task roll back and clear up.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    try:
+        result = task(Log(address), lambda doing, share: news.send(("progress", (doing, share))), *arguments)
+    except ParlourError as error:
+        news.send(("error", (str(error),)))
+    except Exception as error:
+        news.send(("error", (str(ParlourError(f"Parlour has a fault: {error!r}")),)))
+    else:
+        news.send(("done", (result,)))
+
+
+def analyze(log: Log, progress: Progress, selection: Selection) -> str:
+    """Returns the analysis's name."""
+    from analysis import pipeline
+
+    return pipeline.analyze(log, pipeline.Settings(selection), progress).analysis.name
+
+
+def simulate(log: Log, progress: Progress) -> str:
+    """Simulate a cohort in a study of its own, and analyse it."""
+    from agents import simulated
+    from db.players import head_counts
+
+    taken = {study for _, study in head_counts(log)}
+    names = ["simulated", *(f"simulated-{number}" for number in range(2, len(taken) + 3))]
+    study = next(name for name in names if name not in taken)
+    simulated.simulate(log, COHORT, study, or_fresh(None), progress=progress)
+    return analyze(log, progress, Selection(study))
+
+
+def import_rounds(log: Log, progress: Progress, path: Path, study: str) -> str:
+    from db.importing import import_file
+
+    return str(import_file(log, path, study, progress=progress))
+
+
+def export(log: Log, progress: Progress, folder: Path) -> str:
+    from db import exporting
+
+    return exporting.export(log, folder, progress=progress)

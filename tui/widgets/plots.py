@@ -1,0 +1,59 @@
+"""Plots of a Decision Map and of a group's PMF."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from textual.content import Content
+from textual_plot import HiResMode, NumericAxisFormatter, PlotWidget
+
+from analysis.arrays import Floats
+from analysis.decision_map import GRID, commonality
+from analysis.decisions import CUT, GUESS
+from analysis.styles import Style
+
+
+class _Percent(NumericAxisFormatter):
+    def get_labels_for_ticks(self, ticks: Sequence[float]) -> list[str]:
+        return [f"{tick:.0%}" for tick in ticks]
+
+
+class Plot(PlotWidget, can_focus=False):
+    """Runs from 0 to 100% across. The title says what is drawn, and the line below says what the axis means."""
+
+    def __init__(self, id: str | None = None) -> None:
+        super().__init__(id=id, allow_pan_and_zoom=False)
+
+    def on_mount(self) -> None:
+        self.margin_top, self.margin_bottom, self.margin_left = 0, 1, 5
+
+    def draw_map(self, title: str, density: Floats, ratios: Floats | None = None) -> None:
+        self._begin(title, "share of the range left after a move", float(density.max()))
+        # The widget leaves out a line that lies on the axis.
+        self.plot(GRID, np.maximum(density, density.max() / 100), self._colour("primary"), HiResMode.BRAILLE)
+        if ratios is not None:
+            self.scatter(ratios, commonality(density, ratios), "●", self._colour("accent"))
+
+    def draw_style(self, title: str, style: Style) -> None:
+        """In steps of 5%, since a finer PMF is mostly the noise of single moves."""
+        pmf = style.telling()
+        steps = np.rint(np.linspace(0, 20, pmf.shape[1])).astype(int)
+        cuts, guesses = (np.bincount(steps, pmf[kind]) for kind in (CUT, GUESS))
+        key = Content.assemble("where they ask: ", ("█ bigger?", "$text-primary"), " ", ("● equal?", "$text-accent"))
+        self._begin(title, key, float(max(cuts.max(), guesses.max())), percent=True)
+        x = np.linspace(0, 1, len(cuts))
+        self.bar(x[cuts > 0.004], cuts[cuts > 0.004], 0.05, self._colour("primary"), HiResMode.HALFBLOCK)
+        self.scatter(x[guesses > 0.01], guesses[guesses > 0.01], "●", self._colour("accent"))
+
+    def _begin(self, title: str, axis: str | Content, peak: float, percent: bool = False) -> None:
+        self.clear()
+        self.border_title, self.border_subtitle = Content(title), axis
+        top = np.ceil(peak * 50 + 0.01) / 50 if percent else np.ceil(peak + 0.01)
+        self.set_x_formatter(_Percent())
+        self.set_y_formatter(_Percent() if percent else NumericAxisFormatter())
+        self.set_xlimits(0, 1)
+        self.set_ylimits(0, top)
+        self.set_xticks([0, 0.25, 0.5, 0.75, 1])
+        self.set_yticks([0, top])
+
+    def _colour(self, name: str) -> str:
+        return str(getattr(self.app.current_theme, name))
