@@ -15,8 +15,7 @@ _MOST_BINS = 34
 
 
 class RangeLane(LaneView):
-    def render(self) -> Content:
-        width, height = self.size
+    def lines(self, width: int, height: int) -> list[Content]:
         turn = self.episode.turn_after(self.shown)
         left = Candidates.of(turn.state)
         lines = [*[_bar(left, width, turn.end == "won")] * (2 if height > 24 else 1), self._status(left, width)]
@@ -32,7 +31,7 @@ class RangeLane(LaneView):
         lines += [
             _question(n, self.episode.moves[n - 1], n == self.shown, width) for n in range(first + 1, self.shown + 1)
         ]
-        return Content("\n").join(lines)
+        return lines
 
     def _status(self, left: Candidates, width: int) -> Content:
         end = self.episode.end if self.shown == len(self.episode.moves) else "open"
@@ -74,7 +73,10 @@ def _question(count: int, move: Move, latest: bool, width: int) -> Content:
     elif move.after.end != "won" and width >= 42:
         notes.append(f"{Candidates.of(move.after.state).size} left")
     line = Content.assemble(
-        (f"{count:>2} ", "$foreground-muted"), f"{asked:<18}", answer, (f"  {'  '.join(notes)}" if width >= 32 else "", "$foreground-muted")
+        (f"{count:>2} ", "$foreground-muted"),
+        f"{asked:<18}",
+        answer,
+        (f"  {'  '.join(notes)}" if width >= 32 else "", "$foreground-muted"),
     )
     return line.stylize("bold") if latest else line
 

@@ -1,12 +1,14 @@
 """The number game's input."""
 
 import re
+from collections.abc import Callable
 
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.content import Content
-from textual.reactive import reactive
+from textual.geometry import Size
+from textual.reactive import Reactive, reactive
 from textual.widget import Widget
 from textual.widgets import Input
 
@@ -32,10 +34,13 @@ class QuestionSwitch(Widget):
 class QuestionInput(Input):
     BINDINGS = [Binding("tab", "switch", "Switch question", tooltip="Which question a bare number asks.")]
 
-    def __init__(self, switch: QuestionSwitch) -> None:
-        super().__init__(placeholder="a number, then Enter", max_length=60, select_on_focus=False)
+    virtual_size = Reactive(Size(0, 0))
+    """The field's size is fixed, so a keystroke need not lay the whole screen out again, as it does by default."""
+
+    def __init__(self, switch: QuestionSwitch, entered: Callable[[str], None]) -> None:
+        super().__init__(max_length=60, select_on_focus=False)
         self.cursor_blink = False
-        self._switch, self._bare = switch, BIGGER
+        self._switch, self._entered, self._bare = switch, entered, BIGGER
 
     def on_key(self, event: events.Key) -> None:
         """Bindings run only after later characters have arrived, which would join two quickly typed moves into one."""
@@ -58,8 +63,8 @@ class QuestionInput(Input):
 
     def _send(self) -> None:
         if typed := self.value.strip():
+            self._entered(self._bare + typed if re.fullmatch(r"-?[\d,]+", typed) else typed)
             self.clear()
-            self.post_message(Prompt.Entered(self._bare + typed if re.fullmatch(r"-?[\d,]+", typed) else typed))
 
 
 class QuestionPrompt(Prompt):
@@ -69,11 +74,11 @@ class QuestionPrompt(Prompt):
 
         A bare number asks the highlighted question; Tab or a click switches it. The bar shows what is still possible.
     """
-    INVITATION = "Type >500 or =500, or a bare number to ask the highlighted question."
+    INVITATION = "Type >500 or =500 and press Enter. A bare number asks the lit question."
 
     def compose(self) -> ComposeResult:
         yield (switch := QuestionSwitch())
-        yield QuestionInput(switch)
+        yield QuestionInput(switch, self.entered)
 
     def give_back(self, typed: str) -> None:
         field = self.query_one(Input)

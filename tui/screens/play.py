@@ -15,11 +15,12 @@ from db.recording import MovedOn
 from games.base import NotAMove
 from tui import routes
 from tui.boards import board_of
-from tui.boards.base import Prompt
 from tui.screens.dialogs import Choose
 from tui.screens.page import Page
 
-NOTICEABLE_WAIT = 0.5
+NOTICEABLE_WAIT = 0.1
+RIVALS_PAUSE = 0.1
+"""Seconds before the agents reply, so that the person's own answer is painted first."""
 
 
 class PlayScreen(Page):
@@ -35,11 +36,11 @@ class PlayScreen(Page):
         self.about = self._board.prompt.HELP
         self._mine = self._board.lane(race.person.episode, id="mine")
         self._rivals = [self._board.lane(lane.episode, lane.agent.title) for lane in race.lanes]
-        self._prompt = self._board.prompt()
+        self._prompt = self._board.prompt(lambda typed: self._entered.put_nowait((typed, monotonic())))
         resumed = "Resumed where you left off." if race.person.episode.moves else ""
         self._said = news or resumed or self._prompt.INVITATION
         self._hint = Static(Content.styled(self._said, "$foreground-muted"), id="hint", classes="line")
-        self._entered: asyncio.Queue[Prompt.Entered] = asyncio.Queue()
+        self._entered: asyncio.Queue[tuple[str, float]] = asyncio.Queue()
 
     def body(self) -> ComposeResult:
         with Horizontal(id="table"):
@@ -55,34 +56,35 @@ class PlayScreen(Page):
         if self.race.person.episode.moves:
             self.run_worker(self._rivals_move())
 
-    def on_prompt_entered(self, event: Prompt.Entered) -> None:
-        self._entered.put_nowait(event)
-
     async def _take_moves(self) -> None:
         """In the order typed, each committed off the screen's thread before its answer is shown."""
         while not self.race.person.over:
-            entered = await self._entered.get()
-            waiting = asyncio.get_running_loop().call_later(NOTICEABLE_WAIT, self._say, "Waiting for the log…")
+            typed, at = await self._entered.get()
+            commit = asyncio.create_task(asyncio.to_thread(self.race.play, typed, max(0, at - self._ready_at)))
+            # Painting is held back, so that the cleared input and the answer arrive in one frame rather than two.
+            with self.app.batch_update():
+                await asyncio.wait([commit], timeout=NOTICEABLE_WAIT)
+            if not commit.done():
+                self._say("Waiting for the log…")
             try:
-                await asyncio.to_thread(self.race.play, entered.typed, max(0, entered.at - self._ready_at))
+                await commit
             except MovedOn as error:
                 self._reload(f"{error} Your move was not made.")
                 return
             except ParlourError as error:
-                self._refuse(entered.typed, error)
+                self._refuse(typed, error)
                 continue
-            finally:
-                waiting.cancel()
             self._mine.show()
             self._ready_at = monotonic()
             self._say(self._prompt.INVITATION)
             if self.race.lanes and not self.race.person.over:
-                self.run_worker(self._rivals_move())
+                self.run_worker(self._rivals_move(RIVALS_PAUSE))
         await self._rivals_move()
         await self._when_on_top()
         self.app.switch_screen(self._board.result(self.race))
 
-    async def _rivals_move(self) -> None:
+    async def _rivals_move(self, pause: float = 0) -> None:
+        await asyncio.sleep(pause)
         try:
             await asyncio.to_thread(self.race.catch_up)
         except ParlourError as error:
