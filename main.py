@@ -1,5 +1,6 @@
 """The `parlour` command, assembled from each package's own commands."""
 
+import io
 import sys
 from typing import Annotated
 
@@ -34,6 +35,8 @@ def parlour(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         sys.exit(app(prog_name="parlour", standalone_mode=False))
     except ParlourError as error:

@@ -47,6 +47,6 @@ def analyze_game(
 
         analysis = analyze(log, Settings(selection, method.casefold(), groups, name, seed or 0), progress).analysis
     if as_json:
-        print(analyses.as_json(summary.as_data(analysis, analyses.members(log, analysis.id))))
+        typer.echo(analyses.as_json(summary.as_data(analysis, analyses.members(log, analysis.id))).encode())
     else:
         print(summary.as_text(analysis))

@@ -1,4 +1,4 @@
-"""The cost of logging agents' moves, beside bare sqlite3 inserting the very same rows, ready-made, in the same batches."""
+"""The cost of logging agents' moves, beside bare sqlite3 inserting the same rows, ready-made, in like batches."""
 
 import sqlite3
 import statistics

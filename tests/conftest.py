@@ -1,0 +1,132 @@
+import csv
+import json
+import os
+import shlex
+import shutil
+import sqlite3
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import closing
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+from hypothesis import settings
+
+import main
+from db.log import Log
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv("PARLOUR_HOME", str(tmp_path / "home"))
+    (tmp_path / "cwd").mkdir()
+    monkeypatch.chdir(tmp_path / "cwd")
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def log():
+    with closing(Log(patience=0.3)) as opened:
+        yield opened
+
+
+@pytest.fixture
+def sql(home):
+    """Reads the log without any of Parlour's code."""
+
+    def query(text, *values):
+        with closing(sqlite3.connect(home / "parlour.db", timeout=20)) as connection, connection:
+            return connection.execute(text, values).fetchall()
+
+    return query
+
+
+class Ran(NamedTuple):
+    out: str
+    err: str
+
+    @property
+    def lines(self):
+        return [json.loads(line) for line in self.out.splitlines()]
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def parlour(capsys, monkeypatch):
+    """Runs the command, and checks that it succeeds, or with `fails` that it does not."""
+
+    def run(line, *more, fails=False):
+        monkeypatch.setattr(sys, "argv", ["parlour", *shlex.split(line), *map(str, more)])
+        with pytest.raises(SystemExit) as stopped:
+            main.main()
+        out, err = capsys.readouterr()
+        code = stopped.value.code
+        err += code if isinstance(code, str) else ""
+        assert bool(code) == fails, err
+        return Ran(out, err)
+
+    return run
+
+
+@pytest.fixture
+def executable():
+    return str(Path(sys.executable).with_name("parlour"))
+
+
+@pytest.fixture
+def exported(parlour, tmp_path):
+    """Exports the log afresh, and gives one table's rows."""
+
+    def table(name, *options):
+        folder = tmp_path / f"export-{time.monotonic_ns()}"
+        parlour("export", folder, *options)
+        with (folder / name).open(encoding="utf-8", newline="") as file:
+            return list(csv.DictReader(file)) if name.endswith(".csv") else [json.loads(line) for line in file]
+
+    return table
+
+
+class Tmux:
+    def __init__(self, socket):
+        self.socket = socket
+
+    def __call__(self, *words):
+        command = ["tmux", "-u", "-f", os.devnull, "-S", self.socket, *map(str, words)]
+        return subprocess.run(command, capture_output=True, encoding="utf-8").stdout
+
+    def start(self, *command, size=(80, 24)):
+        self("new-session", "-d", "-x", size[0], "-y", size[1], *command, ";", "set", "-s", "escape-time", 0)
+
+    def keys(self, *keys):
+        self("send-keys", "--", *keys)
+
+    def wait_for(self, text, seconds=30):
+        until = time.monotonic() + seconds
+        while text not in (screen := self("capture-pane", "-p")):
+            assert time.monotonic() < until, f"{text!r} is not on the screen:\n{screen}"
+            time.sleep(0.02)
+        return screen
+
+    @property
+    def pid(self):
+        return int(self("display-message", "-p", "#{pane_pid}"))
+
+
+@pytest.fixture
+def tmux():
+    """A real terminal. Its socket gets a short path, since the length of one is limited."""
+    if not shutil.which("tmux"):
+        pytest.skip("tmux is not installed")
+    with tempfile.TemporaryDirectory() as folder:
+        terminal = Tmux(f"{folder}/socket")
+        yield terminal
+        terminal("kill-server")
