@@ -90,6 +90,7 @@ def list_agents(context: typer.Context) -> None:
     from agents.library import available
 
     rows = [("AGENT", "PLAYS", "")] + [(a.name, a.game or "any game", a.blurb) for a in available(open_log(context))]
+    rows.append(("twin:PARTICIPANT", "number", "The double of anyone who has played."))
     width = max(cell_len(name) for name, _, _ in rows)
     for name, plays, blurb in rows:
         print(f"{set_cell_size(name, width)}  {plays:<8}  {blurb}".rstrip())

@@ -3,16 +3,21 @@
 from agents.base import Agent
 from agents.baselines import Halver, RandomAgent
 from common.errors import ParlourError, quoted
+from db.episodes import history
 from db.log import Log
+from db.records import Player
 from games.base import GameInfo
 
 BUILT_IN: tuple[Agent, ...] = (Halver(), RandomAgent())
 
 
-def available(log: Log) -> list[Agent]:
+def available(log: Log, player: Player | None = None) -> list[Agent]:
+    """Everyone who has played has a twin, so only the given player's is listed."""
     from agents.spawned import group_agents
+    from agents.twins import Twin
 
-    return [*BUILT_IN, *group_agents(log)]
+    twins = [Twin(log, player)] if player and history(log, 1, player=player) else []
+    return [*BUILT_IN, *twins, *group_agents(log)]
 
 
 def load(log: Log, name: str, game: GameInfo) -> Agent:
@@ -28,8 +33,14 @@ def _find(log: Log, name: str) -> Agent:
         from agents.spawned import group_agent
 
         return group_agent(log, reference)
+    if colon and family.casefold() == "twin":
+        from agents.twins import twin
+
+        return twin(log, reference)
     for agent in BUILT_IN:
         if agent.name == name.casefold():
             return agent
     names = ", ".join(agent.name for agent in BUILT_IN)
-    raise ParlourError(f"There is no agent {quoted(name)}. Choose {names}, or a group from `parlour agents`.")
+    raise ParlourError(
+        f"There is no agent {quoted(name)}. Choose {names}, twin:PARTICIPANT, or a group from `parlour agents`."
+    )

@@ -1,9 +1,11 @@
 """`parlour analyze`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from common.errors import showable
 from common.progress import on_stderr
 from db.commands import open_log
 from games.commands import AsJson, GameName, Seed
@@ -29,6 +31,9 @@ def analyze_game(
         typer.Option("--name", metavar="NAME", help="Its agents are ap:NAME/1 and so on. Default: the study or game."),
     ] = None,
     seed: Seed = 0,
+    report: Annotated[
+        Path | None, typer.Option(metavar="FILE.html", help="Also write a self-contained report.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Draw the Decision Map, group the players, and save each group as an agent."""
@@ -43,10 +48,13 @@ def analyze_game(
     with on_stderr() as progress:
         progress("Starting", 0)
         from analysis import summary
-        from analysis.pipeline import Settings, analyze
+        from analysis.pipeline import analyze
+        from analysis.saved import Settings
 
-        analysis = analyze(log, Settings(selection, method.casefold(), groups, name, seed or 0), progress).analysis
+        analysis = analyze(log, Settings(selection, method.casefold(), groups, name, seed or 0), progress, report)
     if as_json:
         typer.echo(analyses.as_json(summary.as_data(analysis, analyses.members(log, analysis.id))).encode())
     else:
         print(summary.as_text(analysis))
+        if report:
+            print(f"The report is in {showable(str(report))}.")

@@ -69,10 +69,10 @@ class Decisions:
 
 
 def from_log(
-    log: Log, selection: Selection, progress: Progress = silent, player: Player | None = None
+    log: Log, selection: Selection, progress: Progress = silent, player: Player | None = None, up_to: int | None = None
 ) -> tuple[Decisions, Cohort]:
     with log.reading() as connection:
-        cohort = choose(connection, NumberGame.info, selection, player)
+        cohort = choose(connection, NumberGame.info, selection, player, up_to)
         ids = np.array([each.episode_id for each in cohort.rounds], np.int64)
         batches = [np.empty((0, 5))]
         for rows in moves_of(connection, cohort.rounds):

@@ -1,15 +1,17 @@
 """k-means with the elbow rule, for many small problems at once.
 
-The paper's method runs k-means for every person and every attempt. Solving them together in arrays is hundreds of
-times faster than a library call for each.
+The paper's method runs k-means for every person, attempt and resample: tens of thousands of times, on a few dozen
+points each. A library call for each would spend nearly all its time setting up, so they are solved together in arrays.
 """
 
 import numpy as np
+from numpy.random import Generator
 
 from analysis.arrays import Floats, Ints
 
 MOST_CLUSTERS = 10
 MOST_BREAKS = 256
+MOST_ITERATIONS = 30
 
 
 def elbow(errors: Floats) -> Ints:
@@ -69,3 +71,50 @@ def _cluster_starts(lines: Floats) -> Ints:
         end = np.where(k < wanted, (best[k - 1] + cost[rows, end]).argmin(axis=1), end)
         found[:, k] = breaks[end] % length
     return found
+
+
+def nearest(points: Floats, centres: Floats) -> Ints:
+    """The index of each point's nearest centre. Leading axes, if any, run over separate problems."""
+    closeness = points @ np.swapaxes(centres, -1, -2)
+    closeness -= (centres**2).sum(axis=-1)[..., None, :] / 2
+    return np.asarray(closeness.argmax(axis=-1))
+
+
+def cluster_sets(sets: Floats, random: Generator, starts: int, k: int | None = None) -> Floats:
+    """For problem × point × feature, each problem's centres: k of them, or as many as its elbow says.
+
+    Centres that a problem does not use are repeats of its first, and so are never the nearest. Each k starts from the
+    solution for k - 1 and one more centre, drawn as k-means++ draws it.
+    """
+    points = np.repeat(sets, starts, axis=0)
+    most, rows = k or MOST_CLUSTERS, np.arange(len(points))
+    centres = points.mean(axis=1, keepdims=True)
+    found = np.empty((most, len(points), most, sets.shape[-1]))
+    errors = np.empty((len(points), most))
+    for count in range(1, most + 1):
+        offsets = points - centres[rows[:, None], _lloyd(points, centres)]
+        distance = np.einsum("pnf,pnf->pn", offsets, offsets).cumsum(axis=1)
+        errors[:, count - 1] = distance[:, -1]
+        found[count - 1], found[count - 1, :, :count] = centres[:, :1], centres
+        drawn = (distance < random.random((len(points), 1)) * distance[:, -1:]).sum(axis=1)
+        centres = np.concatenate([centres, points[rows, drawn][:, None]], axis=1)
+    by_start = errors.reshape(len(sets), starts, most)
+    wanted = np.full(len(sets), k - 1) if k else elbow(by_start.min(axis=1)) - 1
+    problems = np.arange(len(sets))
+    return np.asarray(found[wanted, problems * starts + by_start[problems, :, wanted].argmin(axis=1)])
+
+
+def _lloyd(points: Floats, centres: Floats) -> Ints:
+    """Move the centres, in place, until no point changes cluster. Problems drop out as they settle."""
+    labels, moving = nearest(points, centres), np.arange(len(points))
+    choices = np.eye(centres.shape[1])
+    for _ in range(MOST_ITERATIONS):
+        theirs, members = points[moving], choices[labels[moving]].swapaxes(1, 2)
+        sizes = members @ np.ones((points.shape[1], 1))
+        centres[moving] = moved = np.where(sizes > 0, members @ theirs / np.maximum(sizes, 1), centres[moving])
+        again = nearest(theirs, moved)
+        changed = (again != labels[moving]).any(axis=1)
+        labels[moving] = again
+        if not len(moving := moving[changed]):
+            break
+    return labels

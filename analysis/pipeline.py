@@ -1,20 +1,24 @@
 """One analysis from start to finish: choose the players, map them, group them, save the result."""
 
 from collections import Counter
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
+from analysis.arrays import shares, tally
 from analysis.decision_map import decision_map
 from analysis.decisions import Decisions, from_log
+from analysis.fidelity import held_out
 from analysis.groups.base import Grouping, TooLittleData
 from analysis.groups.mixture import MixtureGrouping
-from analysis.saved import Analysis, Group, left_out_sentence
+from analysis.saved import Analysis, Group, Settings, left_out_sentence
+from analysis.styles import POSITIONS, Style
 from analysis.wording import describe
 from common.errors import ParlourError, quoted
 from common.progress import Progress, silent
 from db.analyses import checked_analysis_name, store
-from db.cohorts import Cohort, Selection
+from db.cohorts import Cohort
 from db.log import Log
 from db.names import counted
 from games.number.game import NumberGame
@@ -24,26 +28,13 @@ UNSTABLE = 0.6
 UNSURE = 0.8
 
 
-@dataclass(frozen=True)
-class Settings:
-    selection: Selection = field(default_factory=Selection)
-    method: str = "mixture"
-    groups: int | None = None
-    name: str | None = None
-    seed: int = 0
+def analyze(log: Log, settings: Settings, progress: Progress = silent, report: Path | None = None) -> Analysis:
+    if report is not None:
+        from analysis.report import page
 
-
-@dataclass(frozen=True)
-class Outcome:
-    analysis: Analysis
-    decisions: Decisions
-    estimator: Grouping
-
-
-def analyze(log: Log, settings: Settings, progress: Progress = silent) -> Outcome:
+        page.check_path(report)
     selection = settings.selection
-    name = checked_analysis_name((selection.study or NumberGame.info.name) if settings.name is None else settings.name)
-    estimator = _estimator(settings)
+    name, estimator = _name(settings), _estimator(settings)
     decisions, cohort = _telling(*from_log(log, selection, progress))
     try:
         if not decisions.people:
@@ -54,7 +45,7 @@ def analyze(log: Log, settings: Settings, progress: Progress = silent) -> Outcom
             f"{error} {left_out_sentence(cohort.left_out)}" if cohort.left_out else str(error)
         ) from None
     progress("Drawing the Decision Map", 0)
-    groups = [_group(decisions, estimator, index) for index in range(len(estimator.styles_))]
+    groups = _groups(decisions, estimator)
     analysis = Analysis(
         name=name,
         method=settings.method,
@@ -68,6 +59,7 @@ def analyze(log: Log, settings: Settings, progress: Progress = silent) -> Outcom
         groups=groups,
         model=estimator.model_,
         cautions=_cautions(estimator, groups),
+        findings=estimator.findings(),
     )
     ids = {player: player_id for player_id, player in cohort.players.items()}
     sure = estimator.probabilities_
@@ -77,15 +69,28 @@ def analyze(log: Log, settings: Settings, progress: Progress = silent) -> Outcom
         [None] * len(decisions.people) if sure is None else sure.max(axis=1).tolist(),
         strict=True,
     )
-    return Outcome(
-        replace(analysis, id=store(log, name, NumberGame.info.name, analysis, members)), decisions, estimator
-    )
+    if report is not None:
+        page.write(report, analysis, decisions, estimator, progress)
+    return replace(analysis, id=store(log, name, NumberGame.info.name, analysis, members))
 
 
 def _estimator(settings: Settings) -> Grouping:
     if settings.method == "mixture":
         return MixtureGrouping(settings.groups, random_state=settings.seed)
-    raise ParlourError(f"There is no method {quoted(settings.method)}. Choose mixture.")
+    if settings.method == "paper":
+        from analysis.groups.paper.method import PaperGrouping
+
+        return PaperGrouping(settings.groups, random_state=settings.seed)
+    raise ParlourError(f"There is no method {quoted(settings.method)}. Choose mixture or paper.")
+
+
+def _name(settings: Settings) -> str:
+    """By default the paper's method saves under a name of its own, so that trying it replaces no agent."""
+    if settings.name is not None:
+        return checked_analysis_name(settings.name)
+    return checked_analysis_name(
+        (settings.selection.study or NumberGame.info.name) + "-paper" * (settings.method == "paper")
+    )
 
 
 def _telling(decisions: Decisions, cohort: Cohort) -> tuple[Decisions, Cohort]:
@@ -96,17 +101,24 @@ def _telling(decisions: Decisions, cohort: Cohort) -> tuple[Decisions, Cohort]:
     return decisions.of(decided), cohort
 
 
-def _group(decisions: Decisions, estimator: Grouping, index: int) -> Group:
-    theirs = decisions.of(estimator.labels_ == index)
-    style, questions, stability = estimator.styles_[index], theirs.mean_questions(), float(estimator.stability_[index])
-    title, sentence = describe(style, questions)
-    return Group(
-        index + 1, len(theirs.people), title, sentence, style, questions, None if np.isnan(stability) else stability
-    )
+def _groups(decisions: Decisions, estimator: Grouping) -> list[Group]:
+    labels, weights, kept = estimator.labels_, estimator.move_weights(decisions), ~np.isnan(decisions.ratio)
+    index = labels[decisions.person[kept]], np.rint(decisions.ratio[kept] * (len(POSITIONS) - 1)).astype(np.int64)
+    ratios = shares(tally((len(estimator.styles_), len(POSITIONS)), index, weights[kept]))
+    groups = []
+    for group, check in enumerate(held_out(decisions, labels, weights)):
+        theirs, style = decisions.of(labels == group), estimator.styles_[group]
+        questions, stability = theirs.mean_questions(), float(estimator.stability_[group])
+        title, sentence = describe(Style.fit(theirs), questions)
+        stable = None if np.isnan(stability) else stability
+        groups.append(
+            Group(group + 1, len(theirs.people), title, sentence, style, questions, stable, check, ratios[group])
+        )
+    return groups
 
 
 def _cautions(estimator: Grouping, groups: list[Group]) -> list[str]:
-    cautions = []
+    cautions = estimator.cautions()
     if (people := len(estimator.labels_)) < SMALL_COHORT:
         cautions.append(f"With only {counted(people, 'player')}, the data is too thin to be sure of the groups.")
     elif len(groups) == 1 and estimator.n_groups is None:

@@ -1,13 +1,15 @@
 """An analysis as it is kept in the log: plain data, which screens and agents read without any learning library."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from analysis.arrays import Floats
 from analysis.decisions import Decisions
+from analysis.fidelity import HeldOut
 from analysis.groups.choices import MixtureModel
+from analysis.groups.paper.features import PaperModel
 from analysis.styles import Style
 from common.errors import ParlourError, quoted
 from db import analyses
@@ -15,8 +17,17 @@ from db.cohorts import Selection
 from db.log import Log
 from db.names import counted
 
-MODELS: dict[str, Any] = {"mixture": MixtureModel}
+MODELS: dict[str, Any] = {"mixture": MixtureModel, "paper": PaperModel}
 """For each method, what places new players."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    selection: Selection = field(default_factory=Selection)
+    method: str = "mixture"
+    groups: int | None = None
+    name: str | None = None
+    seed: int = 0
 
 
 @dataclass(frozen=True)
@@ -28,11 +39,32 @@ class Group:
     style: Style
     mean_questions: float | None
     stability: float | None
+    held_out: HeldOut | None
+    ratios: Floats
+    """The PMF of its members' ratios (Eq. 2), on `styles.POSITIONS`."""
+
+    @classmethod
+    def of(cls, data: dict[str, Any]) -> Self:
+        revived: dict[str, Any] = {
+            "style": _arrays(Style, data["style"]),
+            "held_out": data["held_out"] and HeldOut(**data["held_out"]),
+            "ratios": np.array(data["ratios"]),
+        }
+        return cls(**data | revived)
+
+    @property
+    def evidence(self) -> str:
+        """How far the group and its agent can be trusted, in a sentence or two."""
+        said = [] if self.stability is None else [f"Stability {self.stability:.2f}."]
+        if self.held_out:
+            times = f"{self.held_out.advantage:.2f} times as likely"
+            said.append(f"Its agent finds held-out members' moves {times} as one fitted on everybody does.")
+        return " ".join(said)
 
 
 class Placement(NamedTuple):
     group: Group
-    probability: float
+    probability: float | None
 
 
 @dataclass(frozen=True)
@@ -52,6 +84,7 @@ class Analysis:
     groups: list[Group]
     model: Any
     cautions: list[str]
+    findings: dict[str, Any]
     id: int = 0
 
     @classmethod
@@ -61,10 +94,14 @@ class Analysis:
             "id": stored.id,
             "selection": Selection(**data["selection"] | {"include": tuple(data["selection"]["include"])}),
             "density": np.array(data["density"]),
-            "groups": [Group(**each | {"style": _arrays(Style, each["style"])}) for each in data["groups"]],
+            "groups": [Group.of(each) for each in data["groups"]],
             "model": _arrays(MODELS[data["method"]], data["model"]),
         }
         return cls(**data | revived)
+
+    @property
+    def settings(self) -> Settings:
+        return Settings(self.selection, self.method, self.groups_asked, self.name, self.seed)
 
     @property
     def simulated(self) -> bool:
@@ -87,7 +124,11 @@ class Analysis:
 
     def place(self, decisions: Decisions) -> list[Placement]:
         """Each person's nearest group, without refitting."""
-        return [Placement(self.groups[row.argmax()], float(row.max())) for row in self.model.memberships(decisions)]
+        sure = self.model.gives_probabilities
+        return [
+            Placement(self.groups[row.argmax()], float(row.max()) if sure else None)
+            for row in self.model.memberships(decisions)
+        ]
 
 
 def left_out_sentence(left_out: dict[str, int]) -> str:
@@ -112,6 +153,11 @@ def newest(log: Log) -> Analysis | None:
     return next((load(log, name) for name in analyses.names(log)), None)
 
 
+def numbered(log: Log, analysis_id: int) -> Analysis | None:
+    stored = analyses.numbered(log, analysis_id)
+    return stored and Analysis.of(stored)
+
+
 def _arrays(kind: Any, data: dict[str, Any]) -> Any:
     """A dataclass of arrays, from its JSON."""
-    return kind(*(np.array(data[field.name]) for field in fields(kind)))
+    return kind(*(np.array(data[each.name]) for each in fields(kind)))

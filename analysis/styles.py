@@ -28,6 +28,12 @@ def stage_of(size: Ints | int) -> Ints:
     return np.asarray(np.searchsorted(-FLOORS, -np.asarray(size)))
 
 
+def cells(decisions: Decisions) -> tuple[Ints, Ints, Ints]:
+    """Each move's index in an array of SHAPE."""
+    position = np.rint(decisions.position * (len(POSITIONS) - 1)).astype(np.int64)
+    return stage_of(decisions.size), decisions.kind, position
+
+
 @dataclass(frozen=True)
 class Style:
     pmf: Floats
@@ -36,9 +42,8 @@ class Style:
     """How many moves it rests on at each stage."""
 
     @classmethod
-    def fit(cls, decisions: Decisions, weights: Floats | None = None, lean_on: "Style | None" = None) -> Self:
-        cell = np.rint(decisions.position * (len(POSITIONS) - 1)).astype(np.int64)
-        return cls.from_counts(tally(SHAPE, (stage_of(decisions.size), decisions.kind, cell), weights), lean_on)
+    def fit(cls, decisions: Decisions, lean_on: "Style | None" = None) -> Self:
+        return cls.from_counts(tally(SHAPE, cells(decisions)), lean_on)
 
     @classmethod
     def from_counts(cls, counts: Floats, lean_on: "Style | None" = None) -> Self:

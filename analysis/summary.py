@@ -31,6 +31,7 @@ def as_data(analysis: Analysis, members: Sequence[Member]) -> dict[str, Any]:
         "rounds": analysis.rounds,
         "left_out": analysis.left_out,
         "cautions": analysis.cautions,
+        "findings": analysis.findings,
         "map": {"x": GRID, "density": analysis.density},
         "groups": [
             {
@@ -41,7 +42,8 @@ def as_data(analysis: Analysis, members: Sequence[Member]) -> dict[str, Any]:
                 "probabilities": [member.probability for member in members if member.group == group.number],
                 "stability": group.stability,
                 "mean_questions": group.mean_questions,
-                "pmf": group.style.as_json(),
+                "held_out": group.held_out,
+                "pmf": group.style.as_json() | {"ratio": group.ratios},
             }
             for group in analysis.groups
         ],
@@ -53,9 +55,8 @@ def as_text(analysis: Analysis) -> str:
     lines = [f"Counted {analysis.who} and {counted(analysis.rounds, 'round')}: {found}."]
     lines += [left_out_sentence(analysis.left_out), *analysis.cautions]
     for group in analysis.groups:
-        stability = "" if group.stability is None else f", stability {group.stability:.2f}"
-        lines += ["", f"{analysis.agent(group)}  {analysis.title(group)}: {counted(group.size, 'player')}{stability}"]
-        lines += [f"  {group.sentence}"]
+        lines += ["", f"{analysis.agent(group)}  {analysis.title(group)}: {counted(group.size, 'player')}"]
+        lines += [f"  {said}" for said in (group.sentence, group.evidence) if said]
     return "\n".join(
         [*lines, "", f"To watch one: parlour watch number --agent {quote(analysis.agent(analysis.groups[0]))}"]
     )

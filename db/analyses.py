@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from orjson import dumps, loads
-from sqlalchemy import func, select
+from sqlalchemy import ColumnElement, func, select
 
-from common.errors import ParlourError, quoted
+from common.errors import ParlourError, quoted, showable
 from db.episodes import PLAYER_COLUMNS
 from db.log import Log
 from db.names import checked_name
@@ -57,11 +57,20 @@ def store(log: Log, name: str, game: str, result: Any, members: Iterable[tuple[i
 
 def find(log: Log, name: str) -> Stored | None:
     """The newest analysis called NAME, or for `NAME@7` the one numbered 7."""
-    query = select(analyses.c.id, analyses.c.name, analyses.c.result).order_by(analyses.c.id.desc()).limit(1)
     if pinned := _PINNED.fullmatch(name):
-        name, query = pinned[1], query.where(analyses.c.id == int(pinned[2]))
+        stored = numbered(log, int(pinned[2]))
+        return stored if stored and stored.name == pinned[1] else None
+    return _newest(log, analyses.c.name == showable(name))
+
+
+def numbered(log: Log, analysis_id: int) -> Stored | None:
+    return _newest(log, analyses.c.id == analysis_id)
+
+
+def _newest(log: Log, wanted: ColumnElement[bool]) -> Stored | None:
+    query = select(analyses.c.id, analyses.c.name, analyses.c.result).where(wanted).order_by(analyses.c.id.desc())
     with log.reading() as connection:
-        row = connection.execute(query.where(analyses.c.name == name)).first()
+        row = connection.execute(query.limit(1)).first()
     return None if row is None else Stored(row.id, row.name, loads(row.result))
 
 
@@ -77,3 +86,10 @@ def members(log: Log, analysis_id: int) -> list[Member]:
     query = query.where(memberships.c.analysis_id == analysis_id).order_by(players.c.name, players.c.study)
     with log.reading() as connection:
         return [Member(Player(*row[:4]), *row[4:]) for row in connection.execute(query)]
+
+
+def groups_of(log: Log, player_id: int) -> dict[int, int]:
+    """Analysis id -> the player's group in it."""
+    query = select(memberships.c.analysis_id, memberships.c.group).where(memberships.c.player_id == player_id)
+    with log.reading() as connection:
+        return {row.analysis_id: row.group for row in connection.execute(query)}

@@ -58,7 +58,10 @@ def check_study(connection: Connection, study: str | None) -> None:
         raise ParlourError(f"There is no study {quoted(study)}. {known}")
 
 
-def choose(connection: Connection, game: GameInfo, selection: Selection, player: Player | None = None) -> Cohort:
+def choose(
+    connection: Connection, game: GameInfo, selection: Selection, player: Player | None = None, up_to: int | None = None
+) -> Cohort:
+    """`player` and `up_to` narrow it to one player, and to episodes up to that number."""
     check_study(connection, selection.study)
     facts = "id", "player_id", "end", "steps", "company", "condition", "fingerprint"
     query = (
@@ -71,6 +74,8 @@ def choose(connection: Connection, game: GameInfo, selection: Selection, player:
         query = query.where(players.c.study == selection.study)
     if player is not None:
         query = query.where(is_player(player))
+    if up_to is not None:
+        query = query.where(episodes.c.id <= up_to)
     rows = connection.execute(query).all()
 
     include = set(selection.include)

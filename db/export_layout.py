@@ -1,5 +1,6 @@
 """The tables of an export, and the codebook that describes them."""
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from sqlalchemy import Column, ColumnElement, FromClause, Table, select
@@ -15,6 +16,11 @@ NUMBER_COLUMNS = {
     "low": ("integer", "Number game: the lowest number still possible before the move."),
     "high": ("integer", "Number game: the highest number still possible before the move."),
 }
+
+
+def inert(row: Iterable[Any]) -> list[Any]:
+    """A row in which a spreadsheet will run nothing."""
+    return ["'" + cell if type(cell) is str and cell[:1] in FORMULA_STARTS else cell for cell in row]
 
 
 class Field(NamedTuple):

@@ -14,7 +14,7 @@ from common.errors import ParlourError, showable
 from common.progress import Progress, silent
 from db import schema
 from db.cohorts import check_study
-from db.export_layout import FORMULA_STARTS, NUMBER_COLUMNS, SHEETS, Sheet, codebook
+from db.export_layout import NUMBER_COLUMNS, SHEETS, Sheet, codebook, inert
 from db.log import Log
 from db.names import counted
 from games.number.game import NumberGame
@@ -80,8 +80,5 @@ def _write(folder: Path, sheet: Sheet, batches: Iterable[Sequence[Any]]) -> int:
         for rows in batches:
             count += len(rows)
             exact.writelines(dumps(dict(zip(header, row, strict=True)), option=OPT_APPEND_NEWLINE) for row in rows)
-            writer.writerows(
-                ["'" + cell if type(cell) is str and cell[:1] in FORMULA_STARTS else cell for cell in row]
-                for row in rows
-            )
+            writer.writerows(map(inert, rows))
     return count

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from sqlalchemy import func, select
 
+from common.errors import showable
 from db.episodes import PLAYER_COLUMNS
 from db.log import Log
 from db.records import Player
@@ -39,3 +40,10 @@ def standings(log: Log, limit: int, after: int = 0, analysis_id: int | None = No
     )
     with log.reading() as connection:
         return [Standing._make((*row[:-4], Player(*row[-4:]))) for row in connection.execute(query.limit(limit))]
+
+
+def named(log: Log, name: str) -> dict[int, Player]:
+    """The people, real or simulated, who have this name, by id."""
+    query = select(players.c.id, *PLAYER_COLUMNS).where(players.c.kind != "agent", players.c.name == showable(name))
+    with log.reading() as connection:
+        return {row[0]: Player(*row[1:]) for row in connection.execute(query)}

@@ -7,6 +7,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
+from analysis.saved import Settings
 from common.errors import ParlourError
 from common.progress import Progress
 from db.cohorts import Selection
@@ -29,11 +30,11 @@ def serve(news: Connection, address: str, task: Callable[..., Any], arguments: t
         news.send(("done", (result,)))
 
 
-def analyze(log: Log, progress: Progress, selection: Selection) -> str:
+def analyze(log: Log, progress: Progress, settings: Settings, report: Path | None = None) -> str:
     """Returns the analysis's name."""
     from analysis import pipeline
 
-    return pipeline.analyze(log, pipeline.Settings(selection), progress).analysis.name
+    return pipeline.analyze(log, settings, progress, report).name
 
 
 def simulate(log: Log, progress: Progress) -> str:
@@ -45,7 +46,7 @@ def simulate(log: Log, progress: Progress) -> str:
     names = ["simulated", *(f"simulated-{number}" for number in range(2, len(taken) + 3))]
     study = next(name for name in names if name not in taken)
     simulated.simulate(log, COHORT, study, or_fresh(None), progress=progress)
-    return analyze(log, progress, Selection(study))
+    return analyze(log, progress, Settings(Selection(study)))
 
 
 def import_rounds(log: Log, progress: Progress, path: Path, study: str) -> str:

@@ -7,9 +7,9 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils.validation import check_is_fitted
 
-from analysis.arrays import Floats, Ints
+from analysis.arrays import Floats, Ints, tally
 from analysis.decisions import Decisions
-from analysis.styles import Style
+from analysis.styles import SHAPE, Style, cells
 from common.errors import ParlourError
 from common.progress import Progress, silent
 from db.names import counted
@@ -42,16 +42,31 @@ class Grouping(ClusterMixin, BaseEstimator, ABC):  # type: ignore[misc]
 
     def fit(self, decisions: Decisions, y: None = None, progress: Progress = silent) -> Self:
         self._check_enough(decisions)
+        return self.fit_regardless(decisions, progress)
+
+    def fit_regardless(self, decisions: Decisions, progress: Progress = silent) -> Self:
+        """`fit`, without refusing data that is too thin to group."""
         self._fit(decisions, progress)
-        self.styles_ = [self.style_of(decisions.of(self.labels_ == group)) for group in range(self.labels_.max() + 1)]
+        index = self.labels_[decisions.person], *cells(decisions)
+        counts = tally((self.labels_.max() + 1, *SHAPE), index, self.move_weights(decisions))
+        self.styles_ = [Style.from_counts(each) for each in counts]
         return self
 
     def predict(self, decisions: Decisions) -> Ints:
         check_is_fitted(self)
         return np.asarray(self.model_.memberships(decisions).argmax(axis=1))
 
-    def style_of(self, decisions: Decisions) -> Style:
-        return Style.fit(decisions)
+    def move_weights(self, decisions: Decisions) -> Floats:
+        """What each move counts for in its group's PMF."""
+        return np.ones(len(decisions.size))
+
+    def cautions(self) -> list[str]:
+        """Sentences on where the method had to depart from its usual course."""
+        return []
+
+    def findings(self) -> dict[str, Any]:
+        """What the method found besides the groups, as JSON values that name nobody."""
+        return {}
 
     @abstractmethod
     def _fit(self, decisions: Decisions, progress: Progress) -> None: ...

@@ -30,6 +30,8 @@ PRIOR = 2 * np.append(np.full(POINTS, 0.85 / POINTS), 0.15)
 
 @dataclass(frozen=True)
 class MixtureModel:
+    gives_probabilities = True
+
     weights: Floats
     """Each group's share of the people."""
     log_maps: Floats

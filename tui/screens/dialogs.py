@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from inspect import cleandoc
+from os.path import expanduser
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rich.table import Table
@@ -111,3 +113,8 @@ class Choose(Dialog):
         if self.is_active:
             self.dismiss()
             self._choices[event.option_index][2]()
+
+
+def typed_path(typed: str) -> Path:
+    """Dragging a file into a terminal puts quotes round its path."""
+    return Path(expanduser(typed.strip().strip("'\"")))

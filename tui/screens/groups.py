@@ -1,6 +1,8 @@
 """The Decision Map, the groups of players, and the agents spawned from them."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from datetime import datetime
 from functools import partial
 from typing import Any
 
@@ -13,14 +15,16 @@ from textual.widgets import OptionList, Static
 from agents.matches import MOST_LANES
 from agents.spawned import GroupAgent
 from analysis import saved
-from analysis.saved import Analysis, Group, left_out_sentence
+from analysis.saved import Analysis, Group, Settings, left_out_sentence
+from analysis.styles import STAGE_NAMES, TELLING
+from common.errors import showable
 from db import analyses
 from db.cohorts import Selection
 from db.names import counted
 from db.players import head_counts
 from games.number.game import NumberGame
 from tui import routes, tasks
-from tui.screens.dialogs import Choose
+from tui.screens.dialogs import Ask, Choose, Tell, typed_path
 from tui.screens.job import Job
 from tui.screens.page import Page
 from tui.screens.players import PlayersScreen
@@ -32,7 +36,8 @@ MOST_NAMES = 40
 class GroupsScreen(Page):
     about = """
         The Decision Map shows how common each kind of move is among everyone counted. A move is measured by the share
-        of the possible numbers that it left: halving leaves 50%, and a wrong guess nearly all.
+        of the possible numbers that it left: halving leaves 50%, and a wrong guess nearly all. The second line is the
+        highlighted group's own moves.
 
         Players who choose alike form a group. Its PMF (probability mass function) shows where in the range they ask,
         from the lowest possible number to the highest. The group's agent draws its moves from that.
@@ -44,6 +49,9 @@ class GroupsScreen(Page):
         Binding("W", "watch_all", "Watch all", show=False, tooltip="The four largest groups, side by side."),
         Binding("r", "race", "Race", tooltip="Play against this group's agent."),
         Binding("a", "analyze", "Analyse", tooltip="Group the players afresh, or open a saved analysis."),
+        Binding("m", "method", "Method", tooltip="Group the same players by the other method: mixture or paper."),
+        Binding("v", "view", "Stage", show=False, tooltip="The PMF overall, or as the range shrinks."),
+        Binding("o", "report", "Report", show=False, tooltip="Analyse again, and write every figure to an HTML file."),
         Binding("s", "simulate", "Simulate", tooltip=f"Add {tasks.COHORT} simulated people, and group them."),
         Binding("p", "players", "Players", tooltip="Everyone in the log; import and export."),
     ]
@@ -54,6 +62,7 @@ class GroupsScreen(Page):
         self._members: list[analyses.Member] = []
         self._list = OptionList(id="groups", classes="box")
         self._about = Static()
+        self._stage: int | None = None
 
     def body(self) -> ComposeResult:
         yield Static(id="empty")
@@ -91,7 +100,6 @@ class GroupsScreen(Page):
             return
         self._members = analyses.members(self.app.store, analysis.id)
         self.heading.detail = f"{analysis.name} · {analysis.method}"
-        self.query_one("#map", Plot).draw_map(f"Decision Map of {analysis.who}", analysis.density)
         self._list.border_title = counted(len(analysis.groups), "simulated group" if analysis.simulated else "group")
         self._list.set_options(
             Content.assemble((f" {group.number} {group.title:<14}", "bold"), counted(group.size, "player").rjust(13))
@@ -114,13 +122,16 @@ class GroupsScreen(Page):
         if (analysis := self.analysis) is None:
             return
         group = self._group
-        self.query_one("#pmf", Plot).draw_style(f"PMF of the {analysis.title(group)}", group.style)
+        self.query_one("#map", Plot).draw_map(f"Decision Map of {analysis.who}", analysis.density, group=group.ratios)
+        left = "" if self._stage is None else f", {STAGE_NAMES[self._stage]} left"
+        self.query_one("#pmf", Plot).draw_style(f"PMF{left}: {analysis.title(group)}", group.style, self._stage)
+        self.query_one("#about").border_subtitle = "v stages · o report"
         self.query_one("#about").border_title = Content(analysis.agent(group))
         names = [member.player.name for member in self._members if member.group == group.number]
         more = f" and {len(names) - MOST_NAMES:,} more" if len(names) > MOST_NAMES else ""
         parts = [Content(group.sentence), *(Content.styled(each, "$text-warning") for each in analysis.cautions)]
         facts = [
-            "" if group.stability is None else f"Stability {group.stability:.2f}.",
+            group.evidence,
             f"Counted: {analysis.who}, {counted(analysis.rounds, 'round')}. {left_out_sentence(analysis.left_out)}",
             f"Members: {', '.join(names[:MOST_NAMES])}{more}.",
         ]
@@ -132,7 +143,7 @@ class GroupsScreen(Page):
         self.action_watch()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return self.analysis is not None or action not in ("watch", "watch_all", "race")
+        return self.analysis is not None or action not in ("watch", "watch_all", "race", "method", "view", "report")
 
     def _agents(self, *groups: Group) -> list[GroupAgent]:
         assert self.analysis is not None
@@ -147,6 +158,35 @@ class GroupsScreen(Page):
     def action_race(self) -> None:
         routes.play(self, NumberGame.info, self._agents(self._group))
 
+    def action_view(self) -> None:
+        views = [None, *range(TELLING)]
+        self._stage = views[(views.index(self._stage) + 1) % len(views)]
+        self.on_option_list_option_highlighted()
+
+    def action_method(self) -> None:
+        assert self.analysis is not None
+        name, to_paper = self.analysis.name, self.analysis.method != "paper"
+        if to_paper or not name.endswith("-paper"):
+            name += "-paper" if to_paper else "-mixture"
+        else:
+            name = name.removesuffix("-paper")
+        other = replace(self.analysis.settings, method="paper" if to_paper else "mixture", name=name)
+        self._job(f"Finding groups by the {other.method} method", tasks.analyze, other)
+
+    def action_report(self) -> None:
+        assert self.analysis is not None
+        settings = self.analysis.settings
+
+        def start(typed: str) -> Callable[[], None]:
+            path = typed_path(typed)
+            return partial(
+                self._job, "Writing the report", tasks.analyze, settings, path, news=f"The report is in {path}."
+            )
+
+        self.app.push_screen(
+            Ask("Report", "The file to write.", start, f"~/parlour-report-{datetime.now():%Y-%m-%d-%H%M}.html")
+        )
+
     def action_players(self) -> None:
         self.app.push_screen(PlayersScreen(self.analysis))
 
@@ -155,7 +195,7 @@ class GroupsScreen(Page):
 
     def action_analyze(self) -> None:
         def group(selection: Selection) -> Callable[[], None]:
-            return partial(self._job, "Finding groups", tasks.analyze, selection)
+            return partial(self._job, "Finding groups", tasks.analyze, Settings(selection))
 
         choices: list[tuple[str, str, Callable[[], object]]] = [
             ("Everyone who played solo", "Real people, from every study.", group(Selection())),
@@ -177,5 +217,10 @@ class GroupsScreen(Page):
                 choices.append((f"Saved: {name}", "Open it as it was saved.", partial(self._open, name)))
             self.app.push_screen(Choose("Group which players?", choices))
 
-    def _job(self, title: str, task: Callable[..., str], *arguments: Any) -> None:
-        self.app.push_screen(Job(title, str(self.app.store.path), task, *arguments, then=self._open))
+    def _job(self, title: str, task: Callable[..., str], *arguments: Any, news: str = "") -> None:
+        def done(name: str) -> None:
+            self._open(name)
+            if news:
+                self.app.push_screen(Tell(title, showable(news)))
+
+        self.app.push_screen(Job(title, str(self.app.store.path), task, *arguments, then=done))

@@ -106,5 +106,5 @@ class HomeScreen(Page):
         from tui.screens.pick_agents import PickAgents
 
         with self.telling_errors():
-            agents = [agent for agent in available(self.app.store) if agent.plays(game)]
+            agents = [agent for agent in available(self.app.store, self.app.player) if agent.plays(game)]
             self.app.push_screen(PickAgents(title, agents, partial(route, self, game)))

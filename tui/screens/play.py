@@ -106,6 +106,7 @@ class PlayScreen(Page):
         while not self._entered.empty():
             self._entered.get_nowait()
         self._say("That move was not made, because it could not be saved. Enter tries again.", "$text-error")
+        self.app.clear_notifications()
         self.notify(str(error), severity="error", markup=False, timeout=10)
 
     def _reload(self, news: str) -> None:

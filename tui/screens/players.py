@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from datetime import datetime
-from os.path import expanduser
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +12,7 @@ from analysis.saved import Analysis
 from db.names import checked_name
 from db.players import Standing, standings
 from tui import routes, tasks
-from tui.screens.dialogs import Ask, Tell
+from tui.screens.dialogs import Ask, Tell, typed_path
 from tui.screens.job import Job
 from tui.screens.page import Page
 from tui.widgets.paged_table import PAGE, PagedTable
@@ -68,11 +67,11 @@ class PlayersScreen(Page):
             self.app.push_screen(Ask("Import", "Which study do these rounds belong to?", start, "imported"))
 
         question = "The path of a CSV file with participant, round, question, number and answer."
-        self.app.push_screen(Ask("Import", question, lambda typed: lambda: ask_study(_path(typed))))
+        self.app.push_screen(Ask("Import", question, lambda typed: lambda: ask_study(typed_path(typed))))
 
     def action_export(self) -> None:
         def start(typed: str) -> Callable[[], None]:
-            return self._job("Export", tasks.export, _path(typed))
+            return self._job("Export", tasks.export, typed_path(typed))
 
         self.app.push_screen(
             Ask("Export", "A new folder to write to.", start, f"~/parlour-{datetime.now():%Y-%m-%d-%H%M}")
@@ -86,8 +85,3 @@ class PlayersScreen(Page):
             self.app.push_screen(Job(title, str(self.app.store.path), task, *arguments, then=tell))
 
         return start
-
-
-def _path(typed: str) -> Path:
-    """Dragging a file into a terminal puts quotes round its path."""
-    return Path(expanduser(typed.strip().strip("'\"")))

@@ -8,6 +8,7 @@ from textual.widgets import Static
 
 from agents.matches import Race
 from agents.spawned import GroupAgent
+from agents.twins import Twin
 from analysis import saved
 from analysis.decision_map import decision_map
 from analysis.decisions import from_episodes
@@ -27,8 +28,9 @@ class ResultScreen(Page):
         and is no psychological test.
     """
     BINDINGS = [
-        Binding("enter", "again", "Play again", key_display="enter"),
-        Binding("r", "race_group", "Race your group", tooltip="Race the agent spawned from your nearest group."),
+        Binding("enter", "again", "Again", key_display="enter"),
+        Binding("r", "race_group", "Race group", tooltip="Race the agent spawned from your nearest group."),
+        Binding("t", "race_twin", "Race twin", tooltip="Race an agent fitted on all your own rounds."),
         Binding("v", "replay", "Replay"),
         Binding("g", "groups", "Groups"),
     ]
@@ -89,6 +91,10 @@ class ResultScreen(Page):
     def action_race_group(self) -> None:
         if self._nearest:
             routes.play(self, self._game, [self._nearest], instead=True)
+
+    def action_race_twin(self) -> None:
+        with self.telling_errors():
+            routes.play(self, self._game, [Twin(self.app.store, self._episode.player)], instead=True)
 
     def action_replay(self) -> None:
         routes.replay(self, self._episode.id or 0)

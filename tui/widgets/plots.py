@@ -6,10 +6,10 @@ import numpy as np
 from textual.content import Content
 from textual_plot import HiResMode, NumericAxisFormatter, PlotWidget
 
-from analysis.arrays import Floats
+from analysis.arrays import Floats, blur
 from analysis.decision_map import GRID, commonality
 from analysis.decisions import CUT, GUESS
-from analysis.styles import Style
+from analysis.styles import POSITIONS, Style
 
 
 class _Percent(NumericAxisFormatter):
@@ -26,16 +26,23 @@ class Plot(PlotWidget, can_focus=False):
     def on_mount(self) -> None:
         self.margin_top, self.margin_bottom, self.margin_left = 0, 1, 5
 
-    def draw_map(self, title: str, density: Floats, ratios: Floats | None = None) -> None:
-        self._begin(title, "share of the range left after a move", float(density.max()))
-        # The widget leaves out a line that lies on the axis.
-        self.plot(GRID, np.maximum(density, density.max() / 100), self._colour("primary"), HiResMode.BRAILLE)
-        if ratios is not None:
-            self.scatter(ratios, commonality(density, ratios), "●", self._colour("accent"))
+    def draw_map(self, title: str, density: Floats, moves: Floats | None = None, group: Floats | None = None) -> None:
+        """With single moves' ratios as dots, or a group's PMF of ratios as a second line."""
+        lines = [(GRID, density, "primary")]
+        if group is not None:
+            lines.append((POSITIONS, group @ blur(len(POSITIONS), 0.04) * (len(POSITIONS) - 1), "accent"))
+        peak = max(float(y.max()) for _, y, _ in lines)
+        key = Content.assemble("range left: ", ("─ everyone", "$text-primary"), " ", ("─ this group", "$text-accent"))
+        self._begin(title, "share of the range left after a move" if group is None else key, peak)
+        for x, y, colour in reversed(lines):
+            # The widget leaves out a line that lies on the axis.
+            self.plot(x, np.maximum(y, peak / 100), self._colour(colour), HiResMode.BRAILLE)
+        if moves is not None:
+            self.scatter(moves, commonality(density, moves), "●", self._colour("accent"))
 
-    def draw_style(self, title: str, style: Style) -> None:
+    def draw_style(self, title: str, style: Style, stage: int | None = None) -> None:
         """In steps of 5%, since a finer PMF is mostly the noise of single moves."""
-        pmf = style.telling()
+        pmf = style.telling() if stage is None else style.pmf[stage]
         steps = np.rint(np.linspace(0, 20, pmf.shape[1])).astype(int)
         cuts, guesses = (np.bincount(steps, pmf[kind]) for kind in (CUT, GUESS))
         key = Content.assemble("where they ask: ", ("█ bigger?", "$text-primary"), " ", ("● equal?", "$text-accent"))
