@@ -17,7 +17,7 @@ import psutil
 
 PARLOUR = str(Path(sys.executable).with_name("parlour"))
 EMPTY = [sys.executable, str(Path(__file__).with_name("empty_app.py"))]
-LAUNCHES, MOVES = 9, 100
+LAUNCHES, MOVES = 9, 200
 
 
 class Terminal:

@@ -75,19 +75,24 @@ class MixtureGrouping(Grouping):
         most = min(MOST_GROUPS, max(len(counts) // 2, self.n_groups or 1))
         for search in range(SEARCHES):
             progress("Looking for groups", search / SEARCHES)
-            for fit, all_distinct in self._merging(counts, _scatter(counts, most, random)):
+            [start], _ = _plain_em(counts, _scatter(counts, most, random)[None], rounds=1)
+            for fit, all_distinct in self._merging(counts, start):
                 groups = fit.memberships.shape[1]
                 if groups == self.n_groups or (self.n_groups is None and all_distinct):
                     candidates.append((fit.score - GROUP_COST * groups, fit.memberships))
         if self.n_groups is not None and not candidates:
-            # More groups were asked for than held-out people support, so people must count toward their own.
-            starts = np.array([_scatter(counts, self.n_groups, random) for _ in range(20)])
-            for memberships, score in zip(*_plain_em(counts, starts), strict=True):
-                if len(np.unique(memberships.argmax(axis=1))) == self.n_groups:
-                    candidates.append((score, memberships))
-        if not candidates:
-            raise self._too_alike()
+            return self._forced(counts, self.n_groups, random)
         return max(candidates, key=lambda candidate: candidate[0])[1]
+
+    def _forced(self, counts: Floats, groups: int, random: Generator) -> Floats:
+        """For more groups than held-out people support: fit plainly, and stop before any group is emptied."""
+        starts = np.array([_scatter(counts, groups, random) for _ in range(20)])
+        for rounds in 15, 1, 0:
+            fits, scores = _plain_em(counts, starts, max(rounds, 1))
+            for memberships in (fits if rounds else starts)[np.argsort(-scores)]:
+                if len(np.unique(memberships.argmax(axis=1))) == groups:
+                    return np.asarray(memberships)
+        raise self._too_alike()
 
     def _merging(self, counts: Floats, memberships: Floats) -> Iterator[tuple[Fit, bool]]:
         while True:
@@ -156,7 +161,7 @@ def _scatter(counts: Floats, groups: int, random: Generator) -> Floats:
         centre = random.choice(len(counts), p=shares(nearest + 1e-12))
         distances[group] = np.maximum(lengths + lengths[centre] - 2 * roots @ roots[centre], 0)
         nearest = distances.min(axis=0)
-    return _plain_em(counts, np.eye(groups)[distances.argmin(axis=0)][None], rounds=1)[0][0]  # type: ignore[no-any-return]
+    return np.asarray(np.eye(groups)[distances.argmin(axis=0)])
 
 
 def _plain_em(counts: Floats, starts: Floats, rounds: int = 15) -> tuple[Floats, Floats]:

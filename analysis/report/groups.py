@@ -50,7 +50,7 @@ def groups(analysis: Analysis, decisions: Decisions, estimator: Grouping) -> Sec
                 player.kind,
                 rounds[n],
                 int(estimator.labels_[n]) + 1,
-                *(() if sure is None else sure[n].round(6).tolist()),
+                *(() if sure is None else sure[n].round(4).tolist()),
             )
             for n, (name, player) in enumerate(zip(distinct_names(decisions.people), decisions.people, strict=True))
         ],

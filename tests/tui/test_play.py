@@ -95,3 +95,16 @@ async def test_help_follows_the_screen(user):
             await ada.press("escape", "escape")
         await ada.press("enter", "enter", "f1")
         await ada.sees("Switch question")
+
+
+async def test_one_key_races_your_twin_and_that_race_resumes(user, game):
+    async with user(game()) as ada:
+        await ada.enters("500")
+        await ada.enters("=38")
+        await ada.sees("Race twin")
+        await ada.press("t")
+        await ada.enters("500")
+        await ada.sees("500 left")
+    async with user() as ada:
+        await ada.press("enter", "enter")
+        await ada.sees("Twin of Ada")

@@ -97,3 +97,19 @@ async def test_a_name_with_a_control_character_is_refused_with_the_reason(user):
         await ada.press("enter")
         await ada.sees("holds a control character")
         assert ada.app.player.name == "Ada"
+
+
+async def test_the_groups_screen_switches_method_and_stage_and_writes_the_report(user, parlour, tmp_path):
+    parlour("simulate number --players 20 --study s --seed 1")
+    parlour("analyze number --study s")
+    async with user() as ada:
+        await ada.press("g", "v")
+        await ada.sees("PMF, over 100 left")
+        await ada.press("m")
+        await ada.sees("s-paper · paper")
+        await ada.press("o")
+        await ada.enters("r.html")
+        await ada.sees("The report is in r.html", 60)
+        await ada.press("enter", "m")
+        await ada.sees("s · mixture")
+    assert "by the paper method" in (tmp_path / "cwd/r.html").read_text(encoding="utf-8")
