@@ -60,7 +60,8 @@ class PlayScreen(Page):
         """In the order typed, each committed off the screen's thread before its answer is shown."""
         while not self.race.person.over:
             typed, at = await self._entered.get()
-            commit = asyncio.create_task(asyncio.to_thread(self.race.play, typed, max(0, at - self._ready_at)))
+            seconds = max(0, at - self._ready_at)
+            commit = asyncio.get_running_loop().run_in_executor(None, self.race.play, typed, seconds)
             # Painting is held back, so that the cleared input and the answer arrive in one frame rather than two.
             with self.app.batch_update():
                 await asyncio.wait([commit], timeout=NOTICEABLE_WAIT)
