@@ -7,7 +7,9 @@ from itertools import accumulate
 from random import Random
 from typing import NamedTuple
 
-from games.base import GameInfo, Turn
+from common.errors import ParlourError, quoted
+from games.base import GameInfo, Turn, Walkthrough
+from games.seeds import or_fresh
 
 
 class Odds:
@@ -27,6 +29,7 @@ class Odds:
 class Choice(NamedTuple):
     """A move, with the distribution that it was drawn from."""
 
+    options: Sequence[str]
     odds: Odds
     chosen: int
 
@@ -39,11 +42,20 @@ class Agent(ABC):
     """Shown beside the name, where the name alone says little."""
     game: str | None = None
     """The one game it plays, or None for any."""
+    scope = "any game"
+    script: Walkthrough | None = None
+    """For an agent that follows a list of actions. Its only option is the next one, and its seed is the list's."""
 
     @property
     def exact_name(self) -> str:
         """A name that will always bring back this very agent."""
         return self.name
+
+    def ready_for(self, game: GameInfo) -> "Agent":
+        """This agent as it plays that game. Raises if it cannot."""
+        if not self.plays(game):
+            raise ParlourError(f"The agent {quoted(self.name)} cannot play {game.name}.")
+        return self
 
     def plays(self, game: GameInfo) -> bool:
         return self.game in (None, game.name)
@@ -51,3 +63,8 @@ class Agent(ABC):
     @abstractmethod
     def odds(self, turn: Turn, options: Sequence[str]) -> Odds:
         """It is given what a person would see, and never the game itself."""
+
+
+def seed_for(agents: Sequence[Agent], seed: int | None) -> int:
+    """The user's seed, or the one that a script needs, or a new one."""
+    return next((agent.script.seed for agent in agents if agent.script and seed is None), or_fresh(seed))

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from agents.base import Agent, Odds
-from games.base import Turn
+from common.errors import ParlourError
+from games import library
+from games.base import GameInfo, Turn, Walkthrough
 
 
 class RandomAgent(Agent):
@@ -22,6 +24,30 @@ class Halver(Agent):
 
     def odds(self, turn: Turn, options: Sequence[str]) -> Odds:
         return _halving(len(options) // 2)
+
+
+class Follower(Agent):
+    name = "walkthrough"
+    blurb = "Follows a story's walkthrough, if it has one."
+    scope = "stories"
+
+    def plays(self, game: GameInfo) -> bool:
+        return _walkthrough_of(game) is not None
+
+    def ready_for(self, game: GameInfo) -> Agent:
+        follower = Follower()
+        follower.script = _walkthrough_of(game)
+        if follower.script is None:
+            raise ParlourError(f"{game.title} has no walkthrough.")
+        return follower
+
+    def odds(self, turn: Turn, options: Sequence[str]) -> Odds:
+        return _even(1)
+
+
+def _walkthrough_of(game: GameInfo) -> Walkthrough | None:
+    with library.load(game.name) as loaded:
+        return loaded.walkthrough()
 
 
 @lru_cache(maxsize=256)

@@ -11,7 +11,7 @@ from common.errors import ParlourError
 from common.progress import on_stderr
 from db.commands import open_log
 from games.commands import AsJson, GameName, Seed
-from games.seeds import or_fresh
+from games.seeds import MAX_SEED, or_fresh
 
 commands = typer.Typer()
 
@@ -25,6 +25,9 @@ def run(
     episodes: Annotated[int, typer.Option(min=1, max=10**9, metavar="N", help="Episode i has seed --seed + i.")] = 1,
     seed: Seed = None,
     max_steps: Annotated[int | None, typer.Option(min=1, metavar="N", help="Cut each episode off here.")] = None,
+    start: Annotated[
+        float, typer.Option(min=0, max=99.999, metavar="PERCENT", help="Begin this far along the walkthrough.")
+    ] = 0,
     options: Annotated[bool, typer.Option("--options", help="Keep the options on offer at each step.")] = False,
     as_json: AsJson = False,
 ) -> None:
@@ -32,32 +35,38 @@ def run(
     from orjson import OPT_APPEND_NEWLINE, dumps
 
     from agents import headless, library
+    from agents.base import seed_for
     from db.names import counted
     from db.recording import save_in_batches
     from games.library import load
 
     if (agent is None) == (moves is None):
         raise ParlourError("Give either --agent AGENT or --moves FILE.")
-    log, first = open_log(context), or_fresh(seed)
-    seeds = range(first, first + episodes)
-    total = 0
+    log, total, done = open_log(context), 0, 0
     with load(game) as playing, on_stderr() as progress:
-        if moves is not None:
-            played = headless.scripted_episodes(playing, headless.read_moves(playing, moves), seeds, max_steps, options)
+        player = None if agent is None else library.load(log, agent, playing.info)
+        actions = headless.read_moves(playing, moves) if moves else []
+        first = seed_for([player] if player else [], seed)
+        seeds, way = range(first, first + episodes), headless.part_way(log, playing, start) if start else []
+        if first + episodes - 1 > MAX_SEED:
+            raise ParlourError(f"The last episode's seed would be above {MAX_SEED}. Give a lower --seed.")
+        if player:
+            played = headless.agent_episodes(playing, player, seeds, max_steps, options, way)
         else:
-            player = library.load(log, agent or "", playing.info)
-            played = headless.agent_episodes(playing, player, seeds, max_steps, options)
+            played = headless.scripted_episodes(log, playing, actions, seeds, max_steps, options, way)
         for done, episode in enumerate(save_in_batches(log, played), 1):
             total += len(episode.moves)
             if as_json:
                 sys.stdout.buffer.write(dumps(headless.as_data(episode), option=OPT_APPEND_NEWLINE))
             else:
                 outcome = f"{episode.end} after {counted(len(episode.moves), 'move')}"
+                if not playing.info.brief and episode.turn.score is not None:
+                    outcome += f", score {episode.turn.score:g}"
                 print(f"Episode {episode.id}: {episode.player.name}, seed {episode.seed}, {outcome}")
-            if done % 500 == 0 and not sys.stdout.isatty():
+            if done < episodes and (done % 500 == 0 or not playing.info.brief) and not sys.stdout.isatty():
                 progress("Playing", done / episodes)
     if episodes > 1 and not as_json:
-        print(f"{counted(episodes, 'episode')}, {total / episodes:.1f} moves on average.")
+        print(f"{counted(done, 'episode')}, {total / done:.1f} moves on average.")
 
 
 @commands.command()
@@ -73,9 +82,9 @@ def simulate(
     """Log a cohort of simulated people with known styles."""
     from agents import simulated
     from db.names import counted
-    from games.library import find
+    from games.library import find_number_game
 
-    info, seed = find(game), or_fresh(seed)
+    info, seed = find_number_game(game), or_fresh(seed)
     with on_stderr() as progress:
         simulated.simulate(open_log(context), players, study, seed, rounds, styles, progress)
     print(f"Logged {counted(players, 'simulated person')}, {counted(rounds, 'round')} each, with seed {seed}.")
@@ -89,7 +98,7 @@ def list_agents(context: typer.Context) -> None:
 
     from agents.library import available
 
-    rows = [("AGENT", "PLAYS", "")] + [(a.name, a.game or "any game", a.blurb) for a in available(open_log(context))]
+    rows = [("AGENT", "PLAYS", "")] + [(a.name, a.game or a.scope, a.blurb) for a in available(open_log(context))]
     rows.append(("twin:PARTICIPANT", "number", "The double of anyone who has played."))
     width = max(cell_len(name) for name, _, _ in rows)
     for name, plays, blurb in rows:

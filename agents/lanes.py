@@ -1,12 +1,14 @@
 """An agent playing an episode, a move at a time."""
 
+from collections.abc import Sequence
+from math import inf
 from time import perf_counter
 from typing import Any, Self
 
 from agents.base import Agent, Choice
 from db.records import Player
 from db.session import Session
-from games.base import Game
+from games.base import Game, Walkthrough
 from games.seeds import stream
 
 
@@ -16,8 +18,8 @@ class Lane:
         self.session = session
         self.episode = session.episode
         self.last: Choice | None = None
-        self._limit = limit or session.game.info.step_limit
-        self._keep_options = keep_options or session.game.info.logs_options
+        self._limit = limit or (inf if agent.script else session.game.info.step_limit)
+        self._search, self._keep_options = keep_options, keep_options or session.game.info.options != "implied"
         self._random = stream(self.episode.seed or 0, f"sampler {self.episode.lane or 0}")
         for _ in self.episode.moves:
             self._random.random()
@@ -35,17 +37,26 @@ class Lane:
         session = Session.begin(game, Player("agent", agent.name), seed, agent=agent.exact_name, **provenance)
         return cls(agent, session, limit, keep_options)
 
+    @property
+    def done(self) -> bool:
+        """Over, or at the end of its script, which leaves the episode open."""
+        return self.episode.end != "open" or (self.agent.script is not None and not self._scripted(self.agent.script))
+
     def advance(self) -> None:
-        began = perf_counter()
-        episode, options = self.episode, self.session.game.options()
+        began, episode, game, script = perf_counter(), self.episode, self.session.game, self.agent.script
+        options = [game.parse(each) for each in self._scripted(script)] if script else game.options()
         odds = self.agent.odds(episode.turn, options)
         chosen = odds.draw(self._random)
-        self.last = Choice(odds, chosen)
-        shown = options if self._keep_options else None
+        self.last = Choice(options, odds, chosen)
+        shown = game.options() if script and self._search else options if self._keep_options else None
         self.session.move(options[chosen], perf_counter() - began, odds.probabilities[chosen], shown)
         if len(episode.moves) >= self._limit and episode.end == "open":
             episode.end = "limit"
 
     def finish(self) -> None:
-        while self.episode.end == "open":
+        while not self.done:
             self.advance()
+
+    def _scripted(self, script: Walkthrough) -> Sequence[str]:
+        made = len(self.episode.earlier) + len(self.episode.moves)
+        return script.actions[made : made + 1]

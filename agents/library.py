@@ -1,14 +1,14 @@
 """The agents that can play, by name."""
 
 from agents.base import Agent
-from agents.baselines import Halver, RandomAgent
+from agents.baselines import Follower, Halver, RandomAgent
 from common.errors import ParlourError, quoted
 from db.episodes import history
 from db.log import Log
 from db.records import Player
 from games.base import GameInfo
 
-BUILT_IN: tuple[Agent, ...] = (Halver(), RandomAgent())
+BUILT_IN: tuple[Agent, ...] = (Halver(), RandomAgent(), Follower())
 
 
 def available(log: Log, player: Player | None = None) -> list[Agent]:
@@ -21,10 +21,7 @@ def available(log: Log, player: Player | None = None) -> list[Agent]:
 
 
 def load(log: Log, name: str, game: GameInfo) -> Agent:
-    agent = _find(log, name)
-    if not agent.plays(game):
-        raise ParlourError(f"The agent {quoted(name)} cannot play {game.name}.")
-    return agent
+    return _find(log, name).ready_for(game)
 
 
 def _find(log: Log, name: str) -> Agent:

@@ -41,7 +41,7 @@ def analyze_game(
     from db.cohorts import Selection
     from games import library
 
-    library.find(game)
+    library.find_number_game(game)
     words = tuple(sorted({word.strip().casefold() for each in include or () for word in each.split(",")} - {""}))
     selection = Selection(study, condition, words)
     log = open_log(context)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from orjson import loads
-from sqlalchemy import ColumnElement, Connection, Row, ScalarSelect, select
+from sqlalchemy import ColumnElement, Connection, Row, ScalarSelect, func, select
 
 from common.errors import ParlourError
 from db.log import Log
@@ -60,27 +60,27 @@ def unfinished(log: Log, player: Player, game: GameInfo) -> int | None:
     return row.id if row and row.end == "open" else None
 
 
-def load_match(log: Log, episode_id: int) -> list[Episode]:
-    """An episode together with those that were played beside it, in lane order."""
+def left_open(log: Log, player: Player, limit: int) -> list[tuple[int, str]]:
+    """The games whose latest episode by this player is open, with that episode, from the newest back."""
+    latest = select(func.max(episodes.c.id)).join(players).where(is_player(player)).group_by(episodes.c.game)
+    query = select(episodes.c.id, episodes.c.game).where(episodes.c.id.in_(latest), episodes.c.end == "open")
     with log.reading() as connection:
-        episode = _load(connection, episode_id)
+        return [(row.id, row.game) for row in connection.execute(query.order_by(episodes.c.id.desc()).limit(limit))]
+
+
+def load_match(log: Log, episode_id: int) -> list[Episode]:
+    """An episode together with those that were played beside it, in lane order. A lane that was branched
+    by undo or restore is represented by its newest episode."""
+    with log.reading() as connection:
+        episode = load_episode(connection, episode_id)
         if episode.match is None:
             return [episode]
-        lanes = select(episodes.c.id).where(episodes.c.match == episode.match).order_by(episodes.c.lane)
-        return [episode if id_ == episode_id else _load(connection, id_) for id_ in connection.scalars(lanes).all()]
+        lanes = select(episodes.c.lane, func.max(episodes.c.id)).where(episodes.c.match == episode.match)
+        newest = connection.execute(lanes.group_by(episodes.c.lane).order_by(episodes.c.lane)).all()
+        return [episode if lane == episode.lane else load_episode(connection, id_) for lane, id_ in newest]
 
 
-def moves_before(log: Log, episode: Episode) -> list[Move]:
-    """The moves, from other episodes, that led to this one's starting point."""
-    stretches = []
-    with log.reading() as connection:
-        while episode.parent_id is not None:
-            count, episode = episode.parent_step, _load(connection, episode.parent_id)
-            stretches.append(episode.moves[:count])
-    return [move for stretch in reversed(stretches) for move in stretch]
-
-
-def _load(connection: Connection, episode_id: int) -> Episode:
+def load_episode(connection: Connection, episode_id: int) -> Episode:
     header = select(episodes, text_of(episodes.c.final_id).label("final"), *PLAYER_COLUMNS).join(players)
     row = connection.execute(header.where(episodes.c.id == episode_id)).first() if 0 < episode_id < 2**63 else None
     if row is None:
@@ -99,6 +99,7 @@ def _load(connection: Connection, episode_id: int) -> Episode:
             for step, before, after in zip(rows, turns, turns[1:], strict=False)
         ],
         saved=len(rows),
+        closed=row.end != "open",
     )
 
 

@@ -25,10 +25,11 @@ class MovedOn(LogError):
 
 def save(log: Log, episodes: Sequence[Episode]) -> None:
     """Commit what is new in these episodes, all or nothing."""
+    episodes = [episode for episode in episodes if not episode.closed]
     with log.writing() as connection:
         ids = write(connection, episodes)
     for episode, episode_id in zip(episodes, ids, strict=True):
-        episode.id, episode.saved = episode_id, len(episode.moves)
+        episode.id, episode.saved, episode.closed = episode_id, len(episode.moves), episode.end != "open"
 
 
 def save_in_batches(log: Log, episodes: Iterable[Episode]) -> Iterator[Episode]:

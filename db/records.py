@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any, Literal, NamedTuple
 
-from games.base import End, Turn
+from games.base import End, Request, Turn
 
 Kind = Literal["person", "simulated", "agent"]
 Company = Literal["solo", "alongside", "advice"]
@@ -36,6 +36,15 @@ class Move(NamedTuple):
     options: Sequence[str] | None = None
     notes: dict[str, Any] | None = None
 
+    @property
+    def aside(self) -> Request | None:
+        """What it was, if it was a command that did not move the game."""
+        return self.notes.get("aside") if self.notes else None
+
+
+def aside_note(kind: Request) -> dict[str, Any]:
+    return {"aside": kind}
+
 
 @dataclass(slots=True, kw_only=True)
 class Episode:
@@ -63,6 +72,10 @@ class Episode:
     """None until the episode is first saved."""
     saved: int = 0
     """How many of the moves are in the log."""
+    closed: bool = False
+    """Whether its end is in the log, so that there is nothing more to save."""
+    earlier: Sequence[Move] = ()
+    """The moves that led to its starting point, while it is being played."""
 
     def add(self, move: Move) -> None:
         self.moves.append(move)

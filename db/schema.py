@@ -63,7 +63,11 @@ episodes = Table(
     _required("player_id", Key, "Who played.", ForeignKey("players.id")),
     _required("game", Text, "The game's name."),
     _required("fingerprint", Text, "Identifies the game's rules and files as they were played."),
-    Column("seed", BigInteger, doc="With the actions, decides the whole episode. Empty for an imported round."),
+    Column(
+        "seed",
+        BigInteger,
+        doc="With the starting point and the actions, decides the episode. Empty for an imported round.",
+    ),
     Column("parent_id", Key, ForeignKey("episodes.id"), doc="The episode that this one started from, if any."),
     Column("parent_step", Integer, doc="How many of that episode's steps came before this one's first."),
     Column("condition", Text, doc="The study's condition, if any."),
@@ -91,7 +95,11 @@ steps = Table(
     _key("The move's place in its episode, from 1.", "step", Integer),
     _required("observation_id", BigInteger, "The text in front of the player before the move."),
     _required("state", Text, "The public state before the move, as JSON."),
-    Column("options_id", BigInteger, doc="The options on offer, as JSON. Empty where they follow from the state."),
+    Column(
+        "options_id",
+        BigInteger,
+        doc="The options on offer, as JSON. Empty where they follow from the state, or none were seen.",
+    ),
     _required("action", Text, "The move. Number game: >500 is 'is it bigger than 500?' and =500 is 'is it 500?'."),
     _required("answer_id", BigInteger, "The game's reply. Number game: yes or no."),
     _required("reward", Number, "The points that the move won."),
@@ -102,7 +110,11 @@ steps = Table(
         " it took to choose. Invented for simulated people. Empty where it is not known.",
     ),
     Column("probability", Double, doc="The probability that an agent gave this action. Empty for people."),
-    Column("notes", Text, doc="What else the player had in view, as JSON."),
+    Column(
+        "notes",
+        Text,
+        doc="As JSON. `aside` marks a command that did not move the game: save, restore, undo, restart or failed.",
+    ),
     sqlite_with_rowid=False,
 )
 

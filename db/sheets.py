@@ -7,9 +7,8 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
-from charset_normalizer import from_bytes
-
 from common.errors import ParlourError, quoted
+from games.text import decoded
 
 LARGEST_FILE = 256 * 2**20
 HEADER_WITHIN = 50
@@ -27,11 +26,7 @@ def read_text(path: Path, encoding: str | None = None) -> str:
         raise ParlourError(f"{path.name} is larger than {LARGEST_FILE >> 20} MB. Split it into several files.")
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise ParlourError(f"{path.name} is a workbook or an archive, not text. Save it as CSV.")
-    allowed = [encoding] if encoding else ["utf_8", "utf_16", "cp1252"]
-    text = from_bytes(data, cp_isolation=allowed, threshold=1.0).best()
-    if text is None:
-        raise ParlourError(f"{path.name} cannot be read as {encoding or 'text'}. Save it as UTF-8.")
-    return str(text)
+    return decoded(data, path.name, encoding)
 
 
 def read_rows(

@@ -9,11 +9,20 @@ from typing import Any, Literal, NamedTuple, Self
 from common.errors import ParlourError
 
 End = Literal["won", "lost", "ended", "quit", "limit", "open", "fault"]
+Request = Literal["save", "restore", "undo", "restart", "failed"]
 State = dict[str, Any]
 
 
 class NotAMove(ParlourError):
     """Input that the game cannot take. The game has not moved, and the message is a hint."""
+
+
+class Aside(NotAMove):
+    """A command that is logged although the game has not moved: it is one for the log to carry out, or it failed."""
+
+    def __init__(self, kind: Request, reply: str) -> None:
+        super().__init__(reply)
+        self.kind = kind
 
 
 class Turn(NamedTuple):
@@ -34,19 +43,25 @@ class Turn(NamedTuple):
 
 @dataclass(frozen=True)
 class GameInfo:
-    """What can be said of a game without loading it."""
+    """What can be said of a game without running it."""
 
     name: str
     title: str
-    blurb: str
     board: str
     """How its state is drawn and its moves are typed."""
     fingerprint: str
     """Changes whenever the same seed and actions could give another episode."""
     step_limit: int
     """Where an agent's episode is cut off unless the user says otherwise."""
-    logs_options: bool = False
-    """Whether the options are worth keeping, because they do not follow from the state."""
+    options: Literal["implied", "shown", "searched"] = "implied"
+    """Whether they follow from the state, are put to every player, or have to be searched for."""
+    brief: bool = True
+    """Whether an agent finishes an episode in a moment, so that it can play on once a race is decided."""
+
+
+class Walkthrough(NamedTuple):
+    actions: Sequence[str]
+    seed: int
 
 
 class Game(ABC):
@@ -74,6 +89,13 @@ class Game(ABC):
 
     @abstractmethod
     def restore(self, snapshot: Any) -> None: ...
+
+    def words(self) -> Sequence[str]:
+        """The words that it understands, in alphabetical order, for completing what a person types."""
+        return ()
+
+    def walkthrough(self) -> Walkthrough | None:
+        return None
 
     def close(self) -> None:  # noqa: B027 - most games hold nothing
         """Release whatever the game holds outside this object."""

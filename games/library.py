@@ -1,21 +1,118 @@
-"""The games that can be played, by name."""
+"""The games that can be played: those that come with Parlour, those installed in its folder, and any story file."""
 
-from common.errors import ParlourError, quoted
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from common.errors import ParlourError, quoted, showable
+from common.paths import home
 from games.base import Game, GameInfo
 from games.number.game import NumberGame
+from games.zmachine.storyfile import SUFFIXES
+
+if TYPE_CHECKING:
+    from games.zmachine.source import Source
+
+SHELVES = {"stories": "", "jiminy": "jiminy/"}
+"""The library's folders, and how the names of their games begin. Each holds a folder for each game."""
+TITLE_FILE = "title.txt"
+_BUNDLED = Path(__file__).with_name("bundled")
 
 
-def installed() -> list[GameInfo]:
-    return [NumberGame.info]
+class Listing(NamedTuple):
+    name: str
+    title: str
+    blurb: str = ""
+
+
+BUILT_IN = (
+    Listing("number", NumberGame.info.title, "Find a hidden number from 1 to 1000 in as few questions as you can."),
+    Listing("lamplighter", "The Last Lamplighter", "The town went electric for four seconds. Relight its beacon."),
+)
+
+
+def folder() -> Path:
+    return home() / "games"
+
+
+def installed() -> list[Listing]:
+    """Without reading any game."""
+    return [*BUILT_IN, *(Listing(name, _title_in(place)) for name, place in _shelved().items())]
 
 
 def find(name: str) -> GameInfo:
-    games = installed()
-    for info in games:
-        if info.name == name.casefold():
-            return info
-    raise ParlourError(f"There is no game {quoted(name)}. Choose from: {', '.join(info.name for info in games)}.")
+    return NumberGame.info if name.casefold() == NumberGame.info.name else _source(name).info
+
+
+def find_number_game(name: str) -> GameInfo:
+    """For the commands that know no other."""
+    if (info := find(name)) != NumberGame.info:
+        raise ParlourError(f"Only the number game can be simulated and analysed, not {info.title}.")
+    return info
 
 
 def load(name: str) -> Game:
-    return {NumberGame.info: NumberGame}[find(name)]()
+    if name.casefold() == NumberGame.info.name:
+        return NumberGame()
+    from games.zmachine.game import StoryGame
+
+    return StoryGame(_source(name))
+
+
+def board_of(fingerprint: str) -> str:
+    """For an episode in the log, whose game may be gone."""
+    return {"number": NumberGame.info.board, "story": "story"}[fingerprint.partition("-")[0]]
+
+
+def _source(name: str) -> "Source":
+    """A story that is named by its path is logged under that path in full, so that it can be resumed from anywhere."""
+    from games.packs import title_of
+    from games.zmachine.source import read_source
+
+    known = name.casefold()
+    if listing := next((each for each in BUILT_IN if each.name == known), None):
+        return read_source(_BUNDLED, f"{known}.z5", known, listing.title)
+    if place := _shelved().get(known):
+        return read_source(place, _story_in(place).name, known, _title_in(place))
+    path = Path(os.path.abspath(os.path.expanduser(name)))
+    if not (name and os.path.exists(path)):
+        raise ParlourError(_not_found(name))
+    if showable(str(path)) != str(path):
+        raise ParlourError(f"The path {quoted(name)} holds a control character. Rename it.")
+    path = _story_in(path) if path.is_dir() else path
+    if not path.is_file():
+        raise ParlourError(f"{path} is not a file.")
+    source = read_source(path.parent, path.name, str(path), path.stem)
+    return source._replace(title=title_of(source.code) or source.title)
+
+
+def _shelved() -> dict[str, Path]:
+    root = folder()
+    return {
+        prefix + place.name: place for shelf, prefix in SHELVES.items() for place in sorted(root.glob(f"{shelf}/*/"))
+    }
+
+
+def _story_in(place: Path) -> Path:
+    stories = [path for path in place.glob("*") if path.suffix.casefold() in SUFFIXES]
+    if len(stories) != 1:
+        raise ParlourError(f"{place} holds {len(stories)} stories. Name one, or install them with `parlour games add`.")
+    return stories[0]
+
+
+def _title_in(place: Path) -> str:
+    title = place / TITLE_FILE
+    return showable(title.read_text("utf-8", "replace").strip()) if title.is_file() else place.name
+
+
+def _not_found(name: str) -> str:
+    from difflib import get_close_matches
+
+    from games.packs import pack_files
+
+    for each in pack_files():
+        if each.title and name.casefold() == SHELVES.get(each.pack, "") + Path(each.file).stem:
+            return f"{each.title} is not installed. Download it with `parlour games get {each.pack}`."
+    near = get_close_matches(name.casefold(), [each.name for each in installed()])
+    advice = f"Did you mean {' or '.join(near)}?" if near else "`parlour games` lists the games."
+    return f"There is no game or file {quoted(name)}. {advice}"

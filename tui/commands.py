@@ -1,6 +1,10 @@
 """`parlour`, `play`, `watch` and `replay`. Every name is checked before the screen is taken over."""
 
+import os
+import signal
 import sys
+import threading
+import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated
 
@@ -90,5 +94,13 @@ def _show(app: "ParlourApp", first: "Callable[[], Page] | None" = None) -> None:
     if not sys.stdin.isatty():
         raise ParlourError("This needs a terminal. To play from a script, use `parlour run`.")
     app.first = first
+    threading.Thread(target=_end_with_the_terminal, daemon=True).start()
     app.run()
     raise typer.Exit(app.return_code or 0)
+
+
+def _end_with_the_terminal() -> None:
+    """A parent such as make does not pass a hang-up on, and Textual would then spin on the dead terminal for ever."""
+    while os.isatty(0):
+        time.sleep(1)
+    os.kill(os.getpid(), signal.SIGTERM)

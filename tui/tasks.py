@@ -59,3 +59,15 @@ def export(log: Log, progress: Progress, folder: Path) -> str:
     from db import exporting
 
     return exporting.export(log, folder, progress=progress)
+
+
+def add_games(log: Log, progress: Progress, path: Path) -> str:
+    from games.installing import add
+
+    return str(add(path, progress))
+
+
+def get_games(log: Log, progress: Progress, pack: str) -> str:
+    from games.downloading import get
+
+    return str(get(pack, progress=progress))

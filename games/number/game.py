@@ -25,7 +25,6 @@ class NumberGame(Game):
     info = GameInfo(
         name="number",
         title="The number game",
-        blurb=f"Find a hidden number from {LOWEST} to {HIGHEST} in as few questions as you can.",
         board="range",
         fingerprint="number-1",
         step_limit=10_000,

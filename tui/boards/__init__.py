@@ -4,10 +4,11 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 from agents.matches import Race
-from games.base import GameInfo
 from tui.boards.base import LaneView, Prompt
 from tui.boards.range_lane import RangeLane
 from tui.boards.range_prompt import QuestionPrompt
+from tui.boards.story_lane import StoryLane
+from tui.boards.story_prompt import CommandPrompt
 
 if TYPE_CHECKING:
     from tui.screens.page import Page
@@ -16,7 +17,8 @@ if TYPE_CHECKING:
 class Board(NamedTuple):
     lane: type[LaneView]
     prompt: type[Prompt]
-    result: Callable[[Race], "Page"]
+    result: Callable[[Race], "Page"] | None = None
+    """Without an end screen, the game stays in view and can be taken back."""
 
 
 def _range_result(race: Race) -> "Page":
@@ -25,8 +27,4 @@ def _range_result(race: Race) -> "Page":
     return ResultScreen(race)
 
 
-_BOARDS = {"range": Board(RangeLane, QuestionPrompt, _range_result)}
-
-
-def board_of(game: GameInfo) -> Board:
-    return _BOARDS[game.board]
+BOARDS = {"range": Board(RangeLane, QuestionPrompt, _range_result), "story": Board(StoryLane, CommandPrompt)}

@@ -1,4 +1,4 @@
-"""The two widgets that a board supplies."""
+"""The widgets that a board supplies."""
 
 from collections.abc import Callable
 from functools import lru_cache
@@ -6,19 +6,24 @@ from itertools import zip_longest
 
 from textual.containers import Horizontal
 from textual.content import Content, Span
-from textual.geometry import Region
+from textual.geometry import Region, Size
+from textual.reactive import Reactive
 from textual.strip import Strip
 from textual.visual import Visual
 from textual.widget import Widget
+from textual.widgets import Input
 
 from agents.base import Choice
+from common.errors import showable
 from db.records import Episode
+from db.session import Session
 
 
 class LaneView(Widget):
     """One episode, as it stood after some number of moves. A line is styled once, however often it is redrawn."""
 
     ALLOW_SELECT = False
+    ODDS_HELP = ""
 
     def __init__(self, episode: Episode, subtitle: str = "", id: str | None = None) -> None:
         super().__init__(id=id)
@@ -26,7 +31,8 @@ class LaneView(Widget):
         self.shown = episode.saved
         self.choice: Choice | None = None
         self.border_title, self.border_subtitle = Content(episode.player.label), Content(subtitle)
-        self._lines_of = lru_cache(maxsize=1)(self.lines)
+        self._drawn: list[Content] = []
+        self._drawn_for: Size | None = None
         self._strip_of = lru_cache(maxsize=256)(self._strip)
 
     def lines(self, width: int, height: int) -> list[Content]:
@@ -34,28 +40,49 @@ class LaneView(Widget):
 
     def show(self, moves: int | None = None, choice: Choice | None = None) -> None:
         """By default, the moves that are in the log: nothing is shown that could still be lost."""
-        width, height = self.size
-        before = self._lines_of(width, height)
         self.shown = self.episode.saved if moves is None else min(moves, self.episode.saved)
         self.choice = choice
-        self._lines_of.cache_clear()
-        for y, (old, new) in enumerate(zip_longest(before, self._lines_of(width, height), fillvalue=Content())):
+        self.redraw()
+
+    def scroll_by(self, pages: float) -> bool:
+        """Down is positive. Returns whether the view moved."""
+        return False
+
+    def redraw(self) -> None:
+        before, self._drawn_for = self._drawn, None
+        for y, (old, new) in enumerate(zip_longest(before, self._current(), fillvalue=Content())):
             if not old.is_same(new):
-                self.refresh(Region(0, y, width, 1))
+                self.refresh(Region(0, y, self.size.width, 1))
 
     def notify_style_update(self) -> None:
         super().notify_style_update()
         self._strip_of.cache_clear()
 
     def render_line(self, y: int) -> Strip:
-        width, height = self.size
-        lines = self._lines_of(width, height)
+        lines = self._current()
         line = lines[y] if y < len(lines) else Content()
-        return self._strip_of(line.plain, tuple(line.spans), width)
+        return self._strip_of(line.plain, tuple(line.spans), self.size.width)
+
+    def _current(self) -> list[Content]:
+        if self._drawn_for != (size := self.size):
+            self._drawn, self._drawn_for = self.lines(*size) if size.area else [], size
+        return self._drawn
 
     def _strip(self, plain: str, spans: tuple[Span, ...], width: int) -> Strip:
         strips = Visual.to_strips(self, Content(plain or " ", list(spans)), width, 1, self.visual_style, pad=True)
         return strips[0] if strips else Strip.blank(width)
+
+
+class MoveInput(Input):
+    """Subclasses take Enter in `on_key`. Bindings run only after later characters have arrived, which would join two
+    quickly typed moves into one."""
+
+    virtual_size = Reactive(Size(0, 0))
+    """The field's size is fixed, so a keystroke need not lay the whole screen out again, as it does by default."""
+
+    def __init__(self, max_length: int) -> None:
+        super().__init__(max_length=max_length, select_on_focus=False)
+        self.cursor_blink = False
 
 
 class Prompt(Horizontal):
@@ -64,9 +91,21 @@ class Prompt(Horizontal):
     HELP = ""
     INVITATION = ""
 
-    def __init__(self, entered: Callable[[str], None]) -> None:
+    def __init__(self, entered: Callable[[str], None], browse: Callable[[int], str | None]) -> None:
+        """`browse` gives the next or the previous option, while a list of them is in view."""
         super().__init__()
-        self.entered = entered
+        self.entered, self.browse = entered, browse
+
+    def prepare(self, session: Session) -> None:
+        """Before the first move."""
+
+    def follow(self, session: Session) -> str:
+        """Adapt to the turn that the game is at, and say what the person is to do."""
+        return self.INVITATION
 
     def give_back(self, typed: str) -> None:
         """Return what could not be played, for the person to mend or send again."""
+        field = self.query_one(Input)
+        if not field.value:
+            field.value = showable(typed)
+            field.select_all()

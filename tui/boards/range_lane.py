@@ -15,6 +15,11 @@ _MOST_BINS = 34
 
 
 class RangeLane(LaneView):
+    ODDS_HELP = """
+        The chart in each lane shows those odds for its last move: > for "bigger than" and = for "equal to", across the
+        numbers that were still possible. The move that was drawn is highlighted.
+    """
+
     def lines(self, width: int, height: int) -> list[Content]:
         turn = self.episode.turn_after(self.shown)
         left = Candidates.of(turn.state)

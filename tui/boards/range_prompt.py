@@ -7,13 +7,11 @@ from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.content import Content
-from textual.geometry import Size
-from textual.reactive import Reactive, reactive
+from textual.reactive import reactive
 from textual.widget import Widget
-from textual.widgets import Input
 
 from games.number.rules import BIGGER, EQUAL
-from tui.boards.base import Prompt
+from tui.boards.base import MoveInput, Prompt
 
 
 class QuestionSwitch(Widget):
@@ -31,19 +29,14 @@ class QuestionSwitch(Widget):
         self.screen.query_one(QuestionInput).action_switch()
 
 
-class QuestionInput(Input):
+class QuestionInput(MoveInput):
     BINDINGS = [Binding("tab", "switch", "Switch question", tooltip="Which question a bare number asks.")]
 
-    virtual_size = Reactive(Size(0, 0))
-    """The field's size is fixed, so a keystroke need not lay the whole screen out again, as it does by default."""
-
     def __init__(self, switch: QuestionSwitch, entered: Callable[[str], None]) -> None:
-        super().__init__(max_length=60, select_on_focus=False)
-        self.cursor_blink = False
+        super().__init__(max_length=60)
         self._switch, self._entered, self._bare = switch, entered, BIGGER
 
     def on_key(self, event: events.Key) -> None:
-        """Bindings run only after later characters have arrived, which would join two quickly typed moves into one."""
         if event.key in ("enter", "tab"):
             event.stop()
             event.prevent_default()
@@ -79,9 +72,3 @@ class QuestionPrompt(Prompt):
     def compose(self) -> ComposeResult:
         yield (switch := QuestionSwitch())
         yield QuestionInput(switch, self.entered)
-
-    def give_back(self, typed: str) -> None:
-        field = self.query_one(Input)
-        if not field.value:
-            field.value = typed
-            field.select_all()

@@ -20,6 +20,9 @@ from common.errors import ParlourError
 if TYPE_CHECKING:
     from tui.screens.page import Page
 
+Choice = tuple[str, str, Callable[[], object]]
+"""A label, a line about it, and what choosing it does."""
+
 
 class Dialog(ModalScreen[None]):
     BINDINGS = [Binding("escape", "dismiss", "Close")]
@@ -101,8 +104,7 @@ class Ask(Dialog):
 class Choose(Dialog):
     KEYS = "Enter chooses · Esc closes"
 
-    def __init__(self, title: str, choices: Sequence[tuple[str, str, Callable[[], object]]]) -> None:
-        """Each choice is a label, a line about it, and what choosing it does."""
+    def __init__(self, title: str, choices: Sequence[Choice]) -> None:
         super().__init__(title)
         self._choices = choices
 

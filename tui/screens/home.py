@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -10,12 +11,13 @@ from textual.content import Content
 from textual.widgets import OptionList, Static
 from textual.widgets.option_list import Option
 
-from db.episodes import unfinished
+from db.episodes import left_open
 from db.names import checked_name
 from games import library
 from games.base import GameInfo
+from games.library import Listing
 from tui import routes
-from tui.screens.dialogs import Ask, Choose
+from tui.screens.dialogs import Ask, Choice
 from tui.screens.page import Page
 
 LOGO = """\
@@ -23,6 +25,7 @@ LOGO = """\
 ┣━┛┣━┫┣┳┛┃  ┃ ┃┃ ┃┣┳┛
 ╹  ╹ ╹╹┗╸┗━╸┗━┛┗━┛╹┗╸"""
 
+MOST_TO_RESUME = 3
 MENU = {
     "play": ("Play", "Alone, or in a race with agents"),
     "watch": ("Watch", "Up to four agents, live, side by side"),
@@ -67,26 +70,34 @@ class HomeScreen(Page):
         await self.run_action(event.option.id or "")
 
     def action_play(self) -> None:
-        choices: list[tuple[str, str, Callable[[], object]]] = []
+        from tui.screens.pick_game import PickGame, get_more
+
         with self.telling_errors():
-            for game in library.installed():
-                if (episode := unfinished(self.app.store, self.app.player, game)) is not None:
-                    about = "Carry on where you left off."
-                    choices.insert(0, (f"Resume: {game.title}", about, partial(routes.resume, self, episode)))
-                choices.append((game.title, game.blurb, partial(routes.play, self, game, [])))
-                race = partial(self._with_agents, game, "Race which agents?", routes.play)
-                choices.append((f"{game.title}, against agents", "They make one move for each of yours.", race))
-            self.app.push_screen(Choose("Play", choices))
+            games = library.installed()
+            titles = {game.name: game.title for game in games}
+            choices: list[Choice] = [
+                (
+                    f"Resume: {titles.get(name, Path(name).name)}",
+                    "Carry on where you left off.",
+                    partial(routes.resume, self, episode),
+                )
+                for episode, name in left_open(self.app.store, self.app.player, MOST_TO_RESUME)
+            ]
+            rows = self._rows(games, partial(routes.play, self, agents=[]))
+            race = partial(self._pick, "Race in which game?", "Race which agents?", routes.play)
+            others: list[Choice] = [
+                ("Race against agents", "They make one move for each of yours.", race),
+                (
+                    "Get more games",
+                    "82 published stories, or your own.",
+                    partial(get_more, self, self.action_play),
+                ),
+            ]
+            own = len(library.BUILT_IN)
+            self.app.push_screen(PickGame("Play", [*choices, *rows[:own], *others, *rows[own:]]))
 
     def action_watch(self) -> None:
-        games = library.installed()
-        choices = [
-            (g.title, g.blurb, partial(self._with_agents, g, "Watch which agents?", routes.watch)) for g in games
-        ]
-        if len(choices) == 1:
-            choices[0][2]()
-        else:
-            self.app.push_screen(Choose("Watch which game?", choices))
+        self._pick("Watch which game?", "Watch which agents?", routes.watch)
 
     def action_groups(self) -> None:
         routes.groups(self)
@@ -101,10 +112,21 @@ class HomeScreen(Page):
 
         self.app.push_screen(Ask("Name", "Your moves are logged under this name.", rename, self.app.player.name))
 
-    def _with_agents(self, game: GameInfo, title: str, route: Callable[..., None]) -> None:
+    def _rows(self, games: list[Listing], then: Callable[[GameInfo], None]) -> list[Choice]:
+        def chosen(name: str) -> None:
+            with self.telling_errors():
+                then(library.find(name))
+
+        return [(game.title, game.blurb or game.name, partial(chosen, game.name)) for game in games]
+
+    def _pick(self, which_game: str, which_agents: str, route: Callable[..., None]) -> None:
         from agents.library import available
         from tui.screens.pick_agents import PickAgents
+        from tui.screens.pick_game import PickGame
+
+        def pick_agents(game: GameInfo) -> None:
+            agents = [agent for agent in available(self.app.store, self.app.player) if agent.plays(game)]
+            self.app.push_screen(PickAgents(which_agents, agents, partial(route, self, game)))
 
         with self.telling_errors():
-            agents = [agent for agent in available(self.app.store, self.app.player) if agent.plays(game)]
-            self.app.push_screen(PickAgents(title, agents, partial(route, self, game)))
+            self.app.push_screen(PickGame(which_game, self._rows(library.installed(), pick_agents)))

@@ -23,6 +23,8 @@ class PacedScreen(Page):
         Binding("right,s", "step", "Step", tooltip="Pause, and make one move."),
         Binding("plus,equals_sign,up", "speed(1)", "Faster", key_display="+"),
         Binding("minus,down", "speed(-1)", "Slower", key_display="-"),
+        Binding("pageup", "turn_page(-1)", "Read back", show=False, tooltip="Scroll a story's transcripts."),
+        Binding("pagedown", "turn_page(1)", "Read on", show=False),
     ]
 
     def __init__(self, place: str, detail: str, views: Sequence[LaneView], paused: bool = False) -> None:
@@ -82,6 +84,11 @@ class PacedScreen(Page):
         self.paused = True
         self._steps_asked += 1
         self.nudge()
+
+    def action_turn_page(self, pages: int) -> None:
+        if [view for view in self.views if view.scroll_by(pages)]:
+            self.paused = True
+            self.nudge()
 
     def action_speed(self, change: int) -> None:
         self.speed = min(max(self.speed + change, 0), len(SPEEDS) - 1)

@@ -1,6 +1,8 @@
 """A person plays, with any agents in lanes beside them."""
 
 import asyncio
+from collections.abc import Callable
+from functools import partial
 from time import monotonic
 
 from textual.app import ComposeResult
@@ -11,12 +13,15 @@ from textual.widgets import Static
 
 from agents.matches import Race
 from common.errors import ParlourError
+from db.episodes import unfinished
 from db.recording import MovedOn
+from db.session import way_back
 from games.base import NotAMove
 from tui import routes
-from tui.boards import board_of
+from tui.boards import BOARDS
 from tui.screens.dialogs import Choose
 from tui.screens.page import Page
+from tui.widgets.suggestions import Suggestions
 
 NOTICEABLE_WAIT = 0.1
 RIVALS_PAUSE = 0.1
@@ -25,6 +30,11 @@ RIVALS_PAUSE = 0.1
 
 class PlayScreen(Page):
     BINDINGS = [
+        Binding(
+            "ctrl+o,f2", "options", "Options", tooltip="List what can be done here; ↑ and ↓ choose. This is logged."
+        ),
+        Binding("pageup", "turn_page(-1)", "Read back", show=False, priority=True, tooltip="Scroll the transcript."),
+        Binding("pagedown", "turn_page(1)", "Read on", show=False, priority=True),
         Binding("ctrl+n", "new", "New game", tooltip="Give this game up and start another."),
         Binding("escape", "back", "Back", tooltip="Every move is saved. Play resumes the game."),
     ]
@@ -32,13 +42,15 @@ class PlayScreen(Page):
     def __init__(self, race: Race, news: str = "") -> None:
         self.race, self._game = race, race.person.game.info
         super().__init__(self._game.title, "each agent plays its own game" if race.lanes else "")
-        self._board = board_of(self._game)
+        self._board = BOARDS[self._game.board]
         self.about = self._board.prompt.HELP
-        self._mine = self._board.lane(race.person.episode, id="mine")
+        episode = race.person.episode
+        self._mine = self._board.lane(episode, id="mine")
         self._rivals = [self._board.lane(lane.episode, lane.agent.title) for lane in race.lanes]
-        self._prompt = self._board.prompt(lambda typed: self._entered.put_nowait((typed, monotonic())))
-        resumed = "Resumed where you left off." if race.person.episode.moves else ""
-        self._said = news or resumed or self._prompt.INVITATION
+        self._suggestions = Suggestions(self._enter)
+        self._prompt = self._board.prompt(self._enter, self._browse)
+        self._news = news or ("Resumed where you left off." if episode.moves or episode.earlier else "")
+        self._said = self._news or self._prompt.INVITATION
         self._hint = Static(Content.styled(self._said, "$foreground-muted"), id="hint", classes="line")
         self._entered: asyncio.Queue[tuple[str, float]] = asyncio.Queue()
 
@@ -47,26 +59,46 @@ class PlayScreen(Page):
             yield self._mine
             if self._rivals:
                 yield Vertical(*self._rivals, id="rivals")
+            if self._game.options == "searched":
+                yield self._suggestions
         yield self._prompt
         yield self._hint
 
     def on_mount(self) -> None:
         self._ready_at = monotonic()
+        self._prompt.prepare(self.race.person)
+        invitation = self._prompt.follow(self.race.person)
+        self._say(self._news or invitation)
         self.run_worker(self._take_moves())
         if self.race.person.episode.moves:
             self.run_worker(self._rivals_move())
 
+    def on_unmount(self) -> None:
+        self.race.close()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action not in ("options", "turn_page") or self._game.options == "searched"
+
+    def _enter(self, typed: str) -> None:
+        if typed or not self._mine.scroll_by(1):
+            self._entered.put_nowait((typed, monotonic()))
+
+    def _browse(self, change: int) -> str | None:
+        return self._suggestions.step(change) if self._suggestions.display else None
+
     async def _take_moves(self) -> None:
         """In the order typed, each committed off the screen's thread before its answer is shown."""
-        while not self.race.person.over:
+        while not (self.race.person.over and self._board.result):
             typed, at = await self._entered.get()
-            seconds = max(0, at - self._ready_at)
-            commit = asyncio.get_running_loop().run_in_executor(None, self.race.play, typed, seconds)
+            move: Callable[[], object] = partial(self.race.play, typed, max(0, at - self._ready_at))
+            if self.race.person.over and (request := way_back(typed)):
+                move = partial(self.race.go_back, request)
+            commit = asyncio.get_running_loop().run_in_executor(None, move)
             # Painting is held back, so that the cleared input and the answer arrive in one frame rather than two.
             with self.app.batch_update():
                 await asyncio.wait([commit], timeout=NOTICEABLE_WAIT)
             if not commit.done():
-                self._say("Waiting for the log…")
+                self._say("Waiting for the game and the log…")
             try:
                 await commit
             except MovedOn as error:
@@ -75,14 +107,31 @@ class PlayScreen(Page):
             except ParlourError as error:
                 self._refuse(typed, error)
                 continue
-            self._mine.show()
-            self._ready_at = monotonic()
-            self._say(self._prompt.INVITATION)
-            if self.race.lanes and not self.race.person.over:
-                self.run_worker(self._rivals_move(RIVALS_PAUSE))
+            self._show_move()
         await self._rivals_move()
         await self._when_on_top()
         self.app.switch_screen(self._board.result(self.race))
+
+    def _show_move(self) -> None:
+        person = self.race.person
+        self._mine.episode = person.episode
+        self._mine.show()
+        self._ready_at = monotonic()
+        self._say(self._prompt.follow(person))
+        self._list_options(self._suggestions.display and not person.over)
+        if self.race.lanes and not (person.over and self._board.result):
+            self.run_worker(self._rivals_move(RIVALS_PAUSE))
+
+    def _list_options(self, shown: bool) -> None:
+        self._suggestions.display = shown
+        if shown:
+            self._suggestions.searching()
+            self.run_worker(self._find_options(), group="options", exclusive=True)
+
+    async def _find_options(self) -> None:
+        with self.telling_errors():
+            if (options := await asyncio.to_thread(self.race.options)) is not None:
+                self._suggestions.offer(options)
 
     async def _rivals_move(self, pause: float = 0) -> None:
         await asyncio.sleep(pause)
@@ -112,12 +161,26 @@ class PlayScreen(Page):
 
     def _reload(self, news: str) -> None:
         with self.telling_errors():
-            self.app.switch_screen(PlayScreen(Race.resume(self.race.log, self.race.person.episode.id or 0), news))
+            log, episode = self.race.log, self.race.person.episode
+            latest = unfinished(log, episode.player, self._game) or episode.id or 0
+            self.app.switch_screen(PlayScreen(Race.resume(log, latest), news))
 
     def _say(self, text: str, style: str = "$foreground-muted") -> None:
         if text != self._said:
             self._said = text
             self._hint.update(Content.styled(text, style), layout=False)
+
+    def action_options(self) -> None:
+        self._list_options(not self._suggestions.display and not self.race.person.over)
+
+    def action_turn_page(self, pages: int) -> None:
+        self._mine.scroll_by(pages)
+
+    def action_back(self) -> None:
+        if self._suggestions.display:
+            self._list_options(False)
+        else:
+            super().action_back()
 
     def action_new(self) -> None:
         def again() -> None:
@@ -125,7 +188,7 @@ class PlayScreen(Page):
                 self.race.give_up()
                 routes.play(self, self._game, self.race.agents, instead=True)
 
-        if not self.race.person.episode.moves:
+        if self.race.person.over or self.race.person.episode.id is None:
             return again()
         choices = [("Give up and start again", "Your moves stay in the log.", again), ("Carry on", "", lambda: None)]
         self.app.push_screen(Choose("New game", choices))

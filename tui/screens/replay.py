@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from textual.binding import Binding
 
+from common.errors import ParlourError
 from db.records import Episode
 from games import library
-from tui.boards import board_of
+from tui.boards import BOARDS
 from tui.screens.paced import PacedScreen
 
 
@@ -23,10 +24,16 @@ class ReplayScreen(PacedScreen):
     ]
 
     def __init__(self, episodes: Sequence[Episode]) -> None:
-        game = library.find(episodes[0].game)
-        views = [board_of(game).lane(each, f"episode {each.id}{_origin(each)}") for each in episodes]
-        changed = episodes[0].fingerprint != game.fingerprint
-        super().__init__(f"Replay › {game.title}", "the game has changed since" if changed else "", views)
+        first = episodes[0]
+        view = BOARDS[library.board_of(first.fingerprint)].lane
+        try:
+            game = library.find(first.game)
+            title, caution = game.title, "" if game.fingerprint == first.fingerprint else "the game has changed since"
+        except ParlourError:
+            title, caution = first.game, "the game is no longer there"
+        super().__init__(
+            f"Replay › {title}", caution, [view(each, f"episode {each.id}{_origin(each)}") for each in episodes]
+        )
         self._at, self._last = 0, max(len(each.moves) for each in episodes)
         self._show(0)
 

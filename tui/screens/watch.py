@@ -8,7 +8,7 @@ from textual.binding import Binding
 from agents.matches import Showing
 from common.errors import ParlourError
 from tui import routes
-from tui.boards import board_of
+from tui.boards import BOARDS
 from tui.screens.paced import PacedScreen
 
 
@@ -16,9 +16,7 @@ class WatchScreen(PacedScreen):
     about = """
         Every agent here plays the same game, from the same seed, and none can see the others.
 
-        An agent gives each possible move a probability, and one is drawn. The chart in each lane shows those odds for
-        its last move: > for "bigger than" and = for "equal to", across the numbers that were still possible. The move
-        that was drawn is highlighted, and its own probability stands beside it in the list.
+        An agent gives each possible move a probability, and one is drawn. Its probability stands beside it.
     """
     BINDINGS = [
         Binding("n", "again", "New game", tooltip="The same agents, with a new seed."),
@@ -27,7 +25,9 @@ class WatchScreen(PacedScreen):
 
     def __init__(self, showing: Showing) -> None:
         self.showing = showing
-        views = [board_of(showing.game).lane(lane.episode, lane.agent.title) for lane in showing.lanes]
+        view = BOARDS[showing.game.board].lane
+        self.about += f"\n{view.ODDS_HELP}"
+        views = [view(lane.episode, lane.agent.title) for lane in showing.lanes]
         super().__init__(f"Watch › {showing.game.title}", f"seed {showing.seed}", views)
 
     @property
