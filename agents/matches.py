@@ -113,9 +113,8 @@ class Race:
 
     def play(self, typed: str, seconds: float) -> Turn:
         with self._person_lock:
-            episode = self.person.episode
             turn = self.person.commit_move(self.log, typed, seconds, self._unlogged_lanes())
-            self._made += not episode.moves[-1].aside
+            self._made += any(not move.aside for move in self.person.episode.moves[-1:])
             return turn
 
     def go_back(self, request: Request) -> None:

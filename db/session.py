@@ -9,7 +9,7 @@ from db.branches import Point, Stretch, before_last_move, last_save, start_of, w
 from db.log import Log
 from db.recording import save
 from db.records import Episode, Move, Player, aside_note, now
-from games.base import Aside, End, Game, NotAMove, Request, Turn
+from games.base import GOES_ON, Aside, End, Game, NotAMove, Request, Turn
 
 SAW_OPTIONS = "saw_options"
 """Added to the state in which a person was shown options that a player does not normally see."""
@@ -73,6 +73,8 @@ class Session:
     def commit_move(self, log: Log, typed: str, seconds: float, together_with: Sequence[Episode] = ()) -> Turn:
         """A person's move: it is in the log when this returns, and if this raises it was never made."""
         action = self.game.parse(typed)
+        if self.over and GOES_ON in self.episode.turn.state:
+            self.go_on(log)
         episode = self.episode
         snapshot, turn, count = self.game.snapshot(), episode.turn, len(episode.moves)
         move = self.move(
@@ -113,6 +115,10 @@ class Session:
             raise NotAMove(_NOWHERE[request].strip("[]"))
         self._branch(log, way, ())
 
+    def go_on(self, log: Log) -> None:
+        """From an end that the game does not hold the player to."""
+        self._branch(log, way_to(log, Point(self.episode.id or 0, self.episode.saved)), ())
+
     def note_options_seen(self, log: Log, options: Sequence[str], together_with: Sequence[Episode] = ()) -> None:
         """Before they are shown, so that closing the app does not hide that they were."""
         episode, turn = self.episode, self.episode.turn
@@ -152,7 +158,8 @@ class Session:
         episode = self.episode
         episode.parent_id, episode.parent_step = (way[-1].episode.id, len(way[-1].moves)) if way else (None, None)
         episode.earlier = [move for _, moves in way for move in moves]
-        episode.turn = self._replay(way)
+        turn = self._replay(way)
+        episode.turn = turn._replace(end="open") if GOES_ON in turn.state else turn
         episode.end = episode.turn.end
 
     def _replay(self, way: Sequence[Stretch]) -> Turn:

@@ -11,6 +11,8 @@ from common.errors import ParlourError
 End = Literal["won", "lost", "ended", "quit", "limit", "open", "fault"]
 Request = Literal["save", "restore", "undo", "restart", "failed"]
 State = dict[str, Any]
+GOES_ON = "goes_on"
+"""In the state of a game that has ended, but will take more moves. They belong to another episode."""
 
 
 class NotAMove(ParlourError):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import cast
 
 from common.errors import ParlourError, quoted
-from games.base import Aside, Game, NotAMove, Request, Turn, Walkthrough
+from games.base import GOES_ON, Aside, Game, NotAMove, Request, Turn, Walkthrough
 from games.zmachine.emulator import Crashed, Emulator
 from games.zmachine.source import Source
 
@@ -49,7 +49,7 @@ class StoryGame(Game):
         except Crashed:
             reply = f"[The command {quoted(command)} crashed or hung the story. It is back as it was, so play on.]"
             raise Aside("failed", reply) from None
-        self._over = turn.end != "open"
+        self._over = turn.end != "open" and GOES_ON not in turn.state
         return turn
 
     def options(self) -> Sequence[str]:

@@ -92,11 +92,11 @@ class JiminyReferee(Referee):
             for place, value in _REWARD.findall(text) if self._quirks.marked_rewards else ():
                 score += 0 if f"reward {place}" in seen else int(value)
                 seen[f"reward {place}"] = 1
-        over = won or died or _GAME_OVER in text or "quit" in self.frotz.asked
-        text = self.clean(text)
-        over = over or self.at_last_question(text)
+        marked, text = _GAME_OVER in text, self.clean(text)
+        final = "quit" in self.frotz.asked or self.at_last_question(text)
+        over = final or marked or won or died
         end = (reading.verdict(text) or "ended") if over else "open"
-        return Ruling(text, self._score(text, score, over), end, measures, seen)
+        return Ruling(text, self._score(text, score, over), end, over and not final, measures, seen)
 
     def _expanded(self, text: str) -> str:
         """Two of the games were too large to compile with their markers, so some of their text is kept outside."""

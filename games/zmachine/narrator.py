@@ -6,10 +6,10 @@ from collections.abc import Callable
 from functools import cached_property
 from itertools import islice
 
-from games.base import Aside, State, Turn
+from games.base import GOES_ON, Aside, State, Turn
 from games.zmachine import reading
 from games.zmachine.frotz import Frotz, Halted, Snapshot
-from games.zmachine.options.search import Finder
+from games.zmachine.options.finder import Finder
 from games.zmachine.options.wording import Wording
 from games.zmachine.referee import Referee, Ruling
 from games.zmachine.tables import Tables
@@ -66,7 +66,7 @@ class Narrator:
         return self._turn(text, (ruling.score or 0) - (before.score or 0))
 
     def options(self) -> list[str]:
-        if self._ruling.end != "open":
+        if self._ruling.end != "open" and not self._ruling.goes_on:
             return []
         place = self._state()["place"] or ""
         with self._trying() as trials:
@@ -138,4 +138,6 @@ class Narrator:
         if state["place"] is None and (tables.small or tables.code[60:62] == b"6."):
             name = referee.clean(tables.name(referee.variable(0)))
             state["place"] = None if name[:1] in ("", "(") else name
+        if self._ruling.goes_on:
+            state[GOES_ON] = True
         return state | {"score": self._ruling.score} | ({"input": "key"} if self._frotz.wants_key else {})

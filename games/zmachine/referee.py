@@ -17,6 +17,8 @@ class Ruling(NamedTuple):
     text: str
     score: int | None
     end: End = "open"
+    goes_on: bool = False
+    """The episode ends here, as it does in the benchmarks, but the story gives the player another life."""
     measures: dict[str, float] = {}
     notes: Any = None
     """What the referee needs to remember, as plain values that are never changed in place."""
@@ -47,18 +49,14 @@ class Referee:
 
     def rule(self, text: str, before: Ruling | None) -> Ruling:
         frotz = self.frotz
-        stopped = "quit" in frotz.asked
         score, won, lost = frotz.judgement(text)
-        if frotz.recognised:
-            over = won or lost or stopped or self.at_last_question(text)
-            return (
-                Ruling(text, score, "won" if won else reading.verdict(text) or ("lost" if lost else "ended"))
-                if over
-                else Ruling(text, score)
-            )
-        over = stopped or self.at_last_question(text)
-        end = (reading.verdict(text) or "ended") if over else "open"
-        return Ruling(text, self._own_score(text, before and before.score, over), end)
+        over = "quit" in frotz.asked or self.at_last_question(text)
+        if not frotz.recognised:
+            end = (reading.verdict(text) or "ended") if over else "open"
+            return Ruling(text, self._own_score(text, before and before.score, over), end)
+        if not (over or won or lost):
+            return Ruling(text, score)
+        return Ruling(text, score, "won" if won else reading.verdict(text) or ("lost" if lost else "ended"), not over)
 
     def at_last_question(self, text: str) -> bool:
         """Help mentions restarting too, but only a story that is over takes no notice of `look`."""

@@ -74,6 +74,6 @@ class Windows:
 
     def _keep_display(self, rows_staying: int) -> None:
         if self._tall and max(self.grid, default=0) >= rows_staying:
-            rows = (re.sub(r"(?<=\S) {4,}", "    ", self.grid.get(row, "")) for row in range(max(self.grid) + 1))
+            rows = (re.sub(r" {12,}", "    ", self.grid.get(row, "")) for row in range(max(self.grid) + 1))
             self._text += "\n" + "\n".join(dedent(part) for part in re.split(r"(?m)^ *$", "\n".join(rows))) + "\n"
             self._tall = False

@@ -81,7 +81,7 @@ class StoryLane(LaneView):
         seam = []
         if episode.parent_id is not None:
             words = (
-                "you went back to here"
+                "play went on from here"
                 if earlier and self.id == "mine"
                 else f"from episode {episode.parent_id}, step {episode.parent_step}"
             )

@@ -11,6 +11,7 @@ from textual.content import Content
 from textual.widgets import Static
 
 from db.session import Session
+from games.base import GOES_ON
 from tui.boards.base import MoveInput, Prompt
 
 _NAMED_KEYS = ("space", "up", "down", "left", "right")
@@ -103,6 +104,8 @@ class CommandPrompt(Prompt):
         moves = [*episode.earlier[-_RECENT_MOVES:], *episode.moves[-_RECENT_MOVES:]][-_RECENT_MOVES:]
         texts = [episode.turn.observation, *(move.before.observation for move in reversed(moves))]
         self._in_view = re.findall(r"[a-z]{3,}", " ".join(texts).lower())
+        if session.over and GOES_ON in episode.turn.state:
+            return "That ends this episode, but the story goes on. Play on, or type undo."
         if session.over:
             return "The story is over. Type undo, restore or restart, or press Esc to leave."
         return "The story waits for a key." if self._field.wants_key else self.INVITATION

@@ -26,6 +26,8 @@ from tui.widgets.suggestions import Suggestions
 NOTICEABLE_WAIT = 0.1
 RIVALS_PAUSE = 0.1
 """Seconds before the agents reply, so that the person's own answer is painted first."""
+ROOM_FOR_ALL = 120
+"""In fewer columns, the list of options takes the agents' place."""
 
 
 class PlayScreen(Page):
@@ -124,6 +126,7 @@ class PlayScreen(Page):
 
     def _list_options(self, shown: bool) -> None:
         self._suggestions.display = shown
+        self.set_class(shown and self.size.width < ROOM_FOR_ALL, "crowded")
         if shown:
             self._suggestions.searching()
             self.run_worker(self._find_options(), group="options", exclusive=True)

@@ -119,6 +119,14 @@ class Clues:
         rules = self._rules(self._action_variables).get(number, _NO_CLUE)
         return rules._replace(objects=rules.objects.union(value for value in values if value in self._tables.objects))
 
+    def listed_in(self, room: int) -> list[int]:
+        """An Infocom room lists the shared scenery that it has, among other numbers that may look like objects."""
+        tables = self._tables
+        if self._grammar.inform or room not in tables.objects:
+            return []
+        numbers = (tables.code[at] for _, data in tables.properties(room) for at in data) if tables.small else self._values[room]
+        return [number for number in numbers if self.words.get(number) and self.of_object(number).actions]
+
     def general_rules(self) -> frozenset[int]:
         """The actions that some rule names without naming an object."""
         return (_NO_CLUE if self.readable else self._rules(self._action_variables).get(0, _NO_CLUE)).actions

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from functools import cache
+from itertools import pairwise
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from games.zmachine.trials import Trials
 
 _SCRATCH_AFTER = 3
 """A variable or property that this many verbs change, whatever their object, is a clock or the parser's own."""
+_IDLE = "wait", "look", "examine {}"
 
 
 class _Result(NamedTuple):
@@ -31,8 +33,15 @@ def _property_area(tables: Tables) -> slice:
     return slice(start, max((data.stop for n in tables.objects for _, data in tables.properties(n)), default=start))
 
 
+def _spokesman(alike: list[_Result]) -> str:
+    """What many verbs bring about is only a turn passing, and should not be offered as a way to go."""
+    idle = (result for result in alike if result.verb in _IDLE)
+    return (next(idle, alike[0]) if len({result.verb for result in alike}) > _SCRATCH_AFTER else alike[0]).command
+
+
 class Outcomes:
-    def __init__(self, tables: Tables, trials: Trials, inform: bool) -> None:
+    def __init__(self, tables: Tables, trials: Trials, listings: list[bytes]) -> None:
+        """`listings` are an Inform story's memory after commands that change nothing, and may list objects."""
         self._trials, self._tables = trials, tables
         self._property_area = _property_area(tables)
         self._object_area = slice(tables.first_object, self._property_area.start)
@@ -41,9 +50,8 @@ class Outcomes:
         self._results: list[_Result] = []
         self._trees: dict[bytes | int, int] = {}
         self._properties: list[bytes] = []
-        self._mask = self._without_list_marks() if inform else None
+        self._mask = self._without_list_marks(listings)
         self._worlds = {self._world(trials.start.memory)}
-        self.try_("look", (0, 99), "look")
 
     def try_(self, command: str, rank: tuple[int, ...], verb: str, noun: str = "") -> bool:
         """Whether it did what no command before it did. Of commands that do the same, the lowest rank wins."""
@@ -69,13 +77,15 @@ class Outcomes:
         scratch = {cell for cell in verbs if len(verbs[cell]) >= _SCRATCH_AFTER and len(nouns[cell]) > 1}
         sites = Counter(result.site for result in results)
         usual_site = max(sites, key=sites.__getitem__, default=(0, 0))
-        best: dict[object, str] = {}
+        alike: dict[object, list[_Result]] = defaultdict(list)
         for result, cells in zip(results, changes, strict=True):
             asks = result.site != usual_site and self._trials.insists(result.command, usual_site)
-            outcome = result.tree, cells - scratch, asks and result.site
+            # A variable that is set to whatever was named makes one outcome, but a place in a maze makes one each way.
+            changed = frozenset((cell, not result.noun and cells[cell]) for cell in cells.keys() - scratch)
+            outcome = result.tree, changed, asks and result.site
             if any(outcome) or result.command == "wait":
-                best.setdefault(outcome, result.command)
-        return list(best.values())
+                alike[outcome].append(result)
+        return [_spokesman(each) for each in alike.values()]
 
     def _world(self, memory: Memory) -> tuple[int, int]:
         """Numbers from 0, which is the state before. Properties are long and seldom change, so they are compared
@@ -90,26 +100,29 @@ class Outcomes:
             self._properties.append(properties)
             return tree, len(self._properties) - 1
 
-    def _changes(self, results: list[_Result], variables: list[int]) -> list[frozenset[int]]:
+    def _changes(self, results: list[_Result], variables: list[int]) -> list[dict[int, int]]:
         """For each result, the variables (as negative numbers) and the bytes of properties that it changed."""
         first, pick = self._properties[0], itemgetter(*variables, 0, 0)
         before = pick(memoryview(self._trials.start.memory[self._variable_area]).cast("H"))
 
         @cache
-        def changed(properties: int, values: tuple[int, ...]) -> frozenset[int]:
-            difference = (int.from_bytes(first) ^ int.from_bytes(self._properties[properties])).to_bytes(len(first))
-            cells = [match.start() for match in re.finditer(rb"[^\0]", difference)] if properties else []
-            return frozenset(cells + [~v for v, old, new in zip(variables, before, values, strict=False) if old != new])
+        def changed(properties: int, values: tuple[int, ...]) -> dict[int, int]:
+            cells = {~v: new for v, old, new in zip(variables, before, values, strict=False) if old != new}
+            return cells | properties_changed(properties)
+
+        @cache
+        def properties_changed(number: int) -> dict[int, int]:
+            difference = (int.from_bytes(first) ^ int.from_bytes(self._properties[number])).to_bytes(len(first))
+            return {match.start(): match[0][0] for match in re.finditer(rb"[^\0]", difference)}
 
         return [changed(result.properties, pick(memoryview(result.variables).cast("H"))) for result in results]
 
-    def _without_list_marks(self) -> int | None:
+    def _without_list_marks(self, listings: list[bytes]) -> int | None:
         """Inform marks the objects that it lists with an attribute, which is no change to the world."""
-        tables, memory, seen = self._tables, self._trials.frotz.memory, []
-        for command in ("wait", "look", "inventory"):
-            self._trials.make(command)
-            seen.append(int.from_bytes(memory[self._object_area]))
-        changed = (seen[0] ^ seen[1] | seen[0] ^ seen[2]).to_bytes(len(memory[self._object_area]))
+        tables, area, flipped = self._tables, self._object_area, 0
+        for one, other in pairwise(listings):
+            flipped |= int.from_bytes(one[area]) ^ int.from_bytes(other[area])
+        changed = flipped.to_bytes(area.stop - area.start)
         marks = {
             (at, byte) for at in range(tables.attribute_bytes) for byte in changed[at :: tables.object_size] if byte
         }

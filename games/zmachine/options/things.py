@@ -57,6 +57,7 @@ class Surroundings:
         held_words, spelt = self._known(carried), self._known(f"{scene} {carried}")
         claimed = {word for number in self.present for word in clues.words[number]}
         distant = [n for word in spelt for n in clues.named.get(word, ()) if self._may_be_in_scope(n, word in claimed)]
+        distant += [n for n in clues.listed_in(self.room) if self._is_scenery(n)]
         player = self._player(held_words, spelt)
         sharing = Counter(word for number in self.present for word in clues.words[number])
         names: dict[int, str] = {}
@@ -71,7 +72,10 @@ class Surroundings:
                     number: word for number in nameless.intersection(self._refer(word) or ()) if number not in names
                 }
         things = [self._thing(name, number, player) for number, name in names.items()]
-        if not self._inform:
+        if self._inform:
+            # Inform knows the floor everywhere. It is no object of the story's, and only somewhere to put things.
+            things += [Thing("floor", 0, present=False)] * bool(self._tables.look_up("floor") and "floor" not in names.values())
+        else:
             # Infocom's rooms have words for scenery that is no object.
             things += [
                 Thing(spelt[w], self.room, present=False) for w in unclaimed if w in clues.words.get(self.room, ())
@@ -96,6 +100,10 @@ class Surroundings:
         if number == self.room or (self._inform and has_namesake_here):
             return False
         return not self._inform or bool(self._clues.of_object(number).actions)
+
+    def _is_scenery(self, number: int) -> bool:
+        """Shared scenery is kept together, in an object that is no room."""
+        return len(self._children.get(self._parents[number], ())) > 8 and not self._tables.name(self._parents[number])
 
     def _known(self, text: str) -> dict[str, str]:
         """The text's words that are in the dictionary, by the form that they have there."""

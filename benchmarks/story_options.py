@@ -1,0 +1,73 @@
+"""Parlour's options beside Jericho's `get_valid_actions`, at evenly spaced states along each walkthrough.
+
+Usage: story_options.py [GAME ...]. Needs `parlour games get jericho`, and spaCy's en_core_web_sm for Jericho.
+
+Both run on one core. Parlour's time is that of `Game.options` from a cold start: reading the story's grammar and code,
+and the trips to the emulator's process, are in it. Jericho's leaves out loading spaCy. Recall is the share of the
+states, by Jericho's own hash, that its actions reach and that one of Parlour's options reaches too.
+"""
+
+import os
+import sys
+import time
+
+from jericho import FrotzEnv
+
+from games import library
+
+NAMED = "zork1 detective pentari zork3 balances library deephome ludicorp".split()
+NOT_TUNED_ON = "acorncourt awaken infidel karn omniquest reverb wishbringer zork2".split()
+STATES = 25
+
+
+def timed(function):
+    began = time.perf_counter()
+    return function(), time.perf_counter() - began
+
+
+def reached(env, state, actions):
+    hashes = set()
+    for action in actions:
+        env.set_state(state)
+        env.step(action)
+        hashes.add(env.get_world_state_hash())
+    env.set_state(state)
+    return hashes - {env.get_world_state_hash()}
+
+
+def compare(name):
+    [story] = library.folder().glob(f"stories/{name}/*.z?")
+    env = FrotzEnv(str(story))
+    env.get_valid_actions(use_parallel=False)
+    env.reset()
+    our_time = their_time = found = wanted = count = 0
+    with library.load(name) as game:
+        actions, seed = game.walkthrough()
+        game.reset(seed)
+        sampled = {int((index + 0.5) * len(actions) / STATES) for index in range(STATES)}
+        for index, action in enumerate(actions):
+            if index in sampled:
+                state = env.get_state()
+                ours, seconds = timed(game.options)
+                theirs, their_seconds = timed(lambda: env.get_valid_actions(use_parallel=False))
+                goal = reached(env, state, theirs)
+                found, wanted = found + len(goal & reached(env, state, ours)), wanted + len(goal)
+                our_time, their_time, count = our_time + seconds, their_time + their_seconds, count + len(ours)
+            env.step(action)
+            game.step(action)
+    each = 1000 / len(sampled)
+    print(
+        f"{name:<14}{our_time * each:>8.0f}{their_time * each:>9.0f}{their_time / our_time:>7.1f}×"
+        f"{found / wanted:>8.1%}{wanted:>8}{count:>9}",
+        flush=True,
+    )
+    return our_time, their_time, found, wanted
+
+
+if __name__ == "__main__":
+    if hasattr(os, "sched_setaffinity"):
+        os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+    print(f"{'':<14} ours ms  Jericho   ratio  recall  states  options")
+    for names in [sys.argv[1:]] if sys.argv[1:] else (NAMED, NOT_TUNED_ON):
+        ours, theirs, found, wanted = map(sum, zip(*map(compare, names), strict=True))
+        print(f"{'together':<31}{theirs / ours:>7.1f}×{found / wanted:>8.1%}")

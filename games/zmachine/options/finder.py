@@ -1,0 +1,57 @@
+"""The options in one state: commands are tried from a snapshot, and one is kept for each thing that happens."""
+
+from games.zmachine.options.clues import Clues
+from games.zmachine.options.forms import directions, read_forms
+from games.zmachine.options.grammar import read_grammar
+from games.zmachine.options.outcomes import Outcomes
+from games.zmachine.options.routines import Routines
+from games.zmachine.options.search import FOR_EVERYTHING, Search
+from games.zmachine.options.things import Surroundings
+from games.zmachine.options.wording import Wording
+from games.zmachine.tables import Tables
+from games.zmachine.trials import Trials
+
+_ANSWERS = "yes", "no", "", *"123450"
+"""For a story that insists on an answer, or offers a numbered menu."""
+
+
+class Finder:
+    """Made once for a story. What it finds depends on the state alone, never on what it was asked before."""
+
+    def __init__(self, tables: Tables, wording: Wording) -> None:
+        routines = Routines(tables)
+        grammar = read_grammar(tables, routines)
+        self._tables, self._inform = tables, grammar.inform
+        forms = read_forms(tables, grammar, wording)
+        self._actions = {form.template: form.action for form in forms}
+        self._forms = sorted(
+            (form for form in forms if not form.template.startswith("inventory")),
+            key=lambda form: (form.slots, form.template not in FOR_EVERYTHING, -form.use),
+        )
+        self._clues = Clues(tables, routines, grammar, self._forms)
+        self._directions = directions(tables)
+
+    def commands(self, trials: Trials, place: str, observation: str) -> list[str]:
+        clues, tables = self._clues, self._tables
+        texts, memories = {}, {}
+        for command in ("wait", "look", "inventory"):
+            texts[command] = (trials.make(command, printing=True) or b"").decode("latin-1")
+            memories[command] = bytes(trials.frotz.memory[: tables.static])
+        holders = [
+            {index for index, value in enumerate(tables.variables(memories[command])) if value == self._actions.get(command)}
+            for command in ("look", "inventory")
+        ]
+        clues.look_for_actions_in(holders[0] & holders[1])
+        around = Surroundings(tables, clues, trials, place, self._inform)
+        things = around.things(f"{texts['look']} {observation}", texts["inventory"])
+        here = list(dict.fromkeys([around.room, *around.present, *(thing.number for thing in things)]))
+
+        outcomes = Outcomes(tables, trials, list(memories.values()) if self._inform else [])
+        questioned = texts["look"] == texts["inventory"]
+        for rank, command in enumerate(("wait", *self._directions, *_ANSWERS * questioned, "look")):
+            outcomes.try_(command, (0, rank), command)
+        search = Search(clues, outcomes, things, here, costly=self._inform)
+        for form in self._forms:
+            search.try_form(form)
+        writers = [*map(clues.of_object, here), *(clues.of_action(form.action) for form in self._forms)]
+        return outcomes.distinct({variable for clue in writers for variable in clue.writes})
