@@ -42,7 +42,10 @@ def measure(name):
                 game.restore(after)
             if turn.end != "open":
                 break
-    print(f"{name:<24}{found:>4} of {changing:<4}{found / changing:>6.0%}{1000 * sum(seconds) / changing:>6.0f} ms", flush=True)
+    print(
+        f"{name:<24}{found:>4} of {changing:<4}{found / changing:>6.0%}{1000 * sum(seconds) / changing:>6.0f} ms",
+        flush=True,
+    )
     return found, changing
 
 

@@ -17,7 +17,7 @@ from games.base import Aside
 
 SILENT_SECONDS = 30
 """After this long with no answer, the process is killed. It stops a runaway move by itself much sooner."""
-_SLATE_BYTES = 256
+_SLATE_BYTES = 1024
 _MOST_FATAL_TRIALS = 25
 _START = (
     "import sys; sys.path += sys.argv[4:]; from games.zmachine.worker import serve; serve(*map(int, sys.argv[1:4]))"
@@ -92,7 +92,7 @@ class _Process:
     def __init__(self) -> None:
         ours, theirs = socket.socketpair()
         self._connection, self._slate = Connection(ours.detach()), tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
-        self._slate.write(b" " * _SLATE_BYTES)
+        self._slate.write(b"\n" * _SLATE_BYTES)
         scratch = tempfile.mkdtemp(prefix="parlour-")
         handles = theirs.fileno(), self._slate.fileno()
         paths = [os.path.abspath(path) for path in sys.path]
@@ -113,7 +113,7 @@ class _Process:
 
     @property
     def last_trial(self) -> str:
-        return os.pread(self._slate.fileno(), _SLATE_BYTES, 0).decode(errors="replace").rstrip()
+        return os.pread(self._slate.fileno(), _SLATE_BYTES, 0).decode(errors="replace").partition("\n")[0]
 
     def send(self, message: tuple[Any, ...]) -> None:
         try:

@@ -30,7 +30,8 @@ def serve(pipe: int, slate_file: int, parent: int) -> None:
     code, jiminy, fatal = marshal.loads(connection.recv_bytes())
 
     def permit(trial: str) -> bool:
-        slate[:] = trial.encode()[: len(slate)].ljust(len(slate))
+        slate.seek(0)
+        slate.write(f"{trial:.200}\n".encode())
         return trial not in fatal
 
     scratch = Path.cwd()

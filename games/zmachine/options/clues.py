@@ -5,7 +5,7 @@ action can change something by itself, or if something present names it.
 """
 
 from collections import Counter, defaultdict
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from games.zmachine.options.forms import Form
@@ -17,6 +17,7 @@ from games.zmachine.tables import Tables
 _HUB_SHARE = 0.2
 """A routine that this share of the actions call is the library's way to print a message or to consult objects."""
 _SHARED_BY = 4
+_SAMPLE = 100
 _REDIRECTS = 3
 """The routine that turns one action into another sets at least the action and its two objects."""
 _INFORM_NAME = 1
@@ -110,7 +111,18 @@ class Clues:
 
     def look_for_actions_in(self, variables: set[int]) -> None:
         """Name the global variables that were seen to hold the action."""
-        self._action_variables = frozenset(variables | ({_INFORM_ACTION} if self._grammar.inform else set()))
+        self._action_variables = frozenset(
+            variables | ({_INFORM_ACTION} if self._grammar.inform else self._most_tested)
+        )
+
+    @cached_property
+    def _most_tested(self) -> set[int]:
+        """In Infocom's stories that is the action, which some of them do not leave in its variable after a move."""
+        values = (value for number in self._tables.objects[:_SAMPLE] for value in self._values[number])
+        tests = Counter(
+            variable for value in set(values) for variable, _ in self._routines[value].compared if variable >= 0
+        )
+        return {variable for variable, _ in tests.most_common(1)}
 
     def of_object(self, number: int) -> Clue:
         values = self._values.get(number, ())
@@ -124,7 +136,11 @@ class Clues:
         tables = self._tables
         if self._grammar.inform or room not in tables.objects:
             return []
-        numbers = (tables.code[at] for _, data in tables.properties(room) for at in data) if tables.small else self._values[room]
+        numbers = (
+            (tables.code[at] for _, data in tables.properties(room) for at in data)
+            if tables.small
+            else self._values[room]
+        )
         return [number for number in numbers if self.words.get(number) and self.of_object(number).actions]
 
     def general_rules(self) -> frozenset[int]:

@@ -38,7 +38,11 @@ class Finder:
             texts[command] = (trials.make(command, printing=True) or b"").decode("latin-1")
             memories[command] = bytes(trials.frotz.memory[: tables.static])
         holders = [
-            {index for index, value in enumerate(tables.variables(memories[command])) if value == self._actions.get(command)}
+            {
+                index
+                for index, value in enumerate(tables.variables(memories[command]))
+                if value == self._actions.get(command)
+            }
             for command in ("look", "inventory")
         ]
         clues.look_for_actions_in(holders[0] & holders[1])

@@ -70,14 +70,16 @@ class Search:
         only for a thing with which something new happened."""
         things, of, named = self._things, self._of, self._clues.of_action(form.action).objects
         pair = partial(self._try, form)
-        special = [t for t in things if t.number in named or (t.number != self._room and form.action in of[t.number].actions)]
+        special = [
+            t for t in things if t.number in named or (t.number != self._room and form.action in of[t.number].actions)
+        ]
         receiving = form.template.startswith(("put", "throw"))
         keen = [t for t in things if t in special or (receiving and of[t.number].receptive)]
         partners = self._partners(form)
 
         def as_second(second: Thing) -> bool:
             stand_in = things[things[0] == second]
-            some = partners[: None if second in keen else 3] if second.present else partners[:1]
+            some = partners[: None if second in keen else 2 + self._costly] if second.present else partners[:1]
             some = some if second.number else self._takeable[:1]
             return any(pair(stand_in if first == second else first, second) for first in some)
 
@@ -93,7 +95,7 @@ class Search:
         for first, second in permutations(special, 2) if len(special) < _FEW else ():
             pair(first, second)
         for second in dict.fromkeys(seconds):
-            for first in (self._held if self._costly else things) if len(seconds) < _FEW else ():
+            for first in self._held + self._takeable * (not self._costly) if len(seconds) < _FEW else ():
                 pair(first, second)
             self._sweep(form, things, lambda first: pair(first, second))  # noqa: B023 - called at once
             if form.many:
@@ -103,8 +105,8 @@ class Search:
 
     def _partners(self, form: Form) -> list[Thing]:
         """More than one, since any may be too large, and one that lies about, since a story may pick it up unasked."""
-        more = [] if self._costly else [kind[0] for kind in self._kinds(form, self._held)][:_FEW]
-        return list(dict.fromkeys([(self._held or self._things)[0], *self._takeable[:1], *self._held[-1:], *more]))
+        more = [] if self._costly else [kind[0] for kind in self._kinds(form, self._held)][:4]
+        return list(dict.fromkeys([(self._held or self._things)[0], *self._held[-1:], *self._takeable[:1], *more]))
 
     def _sweep(self, form: Form, things: Iterable[Thing], attempt: Callable[[Thing], bool]) -> list[Thing]:
         """Try one thing of each kind, and the others of its kind if something new happened. Returns where it did."""

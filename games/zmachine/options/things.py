@@ -74,7 +74,9 @@ class Surroundings:
         things = [self._thing(name, number, player) for number, name in names.items()]
         if self._inform:
             # Inform knows the floor everywhere. It is no object of the story's, and only somewhere to put things.
-            things += [Thing("floor", 0, present=False)] * bool(self._tables.look_up("floor") and "floor" not in names.values())
+            things += [Thing("floor", 0, present=False)] * bool(
+                self._tables.look_up("floor") and "floor" not in names.values()
+            )
         else:
             # Infocom's rooms have words for scenery that is no object.
             things += [
