@@ -55,6 +55,7 @@ class Frotz:
         lib.load_story(bytes(story))
         for part in ("init_buffer", "init_err", "init_memory", "init_process", "os_init_screen", "init_undo"):
             getattr(lib, part)()
+        lib.z_restart()  # It sets up the screen too, which a snapshot needs and does not hold.
         self.recognised = bool(lib.is_supported(bytes(story)))
         (ctypes.c_int * (_UNDO_SLOTS + 1)).in_dll(lib, "f_setup")[_UNDO_SLOTS] = 0
 

@@ -85,7 +85,7 @@ class Referee:
         stated = reading.status_score(self.frotz.windows.status)
         if not self.frotz.wants_key:
             with self.trying() as trials:
-                stated = self._asked_score(trials)
+                stated = self._asked_score(trials) if stated is None else stated
                 if stated is not None and not self._sought:
                     self._sought, self._score_variable = True, self._find_variable(trials, stated)
         return last if stated is None else stated

@@ -13,6 +13,7 @@ from games.zmachine.trials import Trials
 
 _ANSWERS = "yes", "no", "", *"123450"
 """For a story that insists on an answer, or offers a numbered menu."""
+_COMPASS = 8
 
 
 class Finder:
@@ -54,7 +55,7 @@ class Finder:
         questioned = texts["look"] == texts["inventory"]
         for rank, command in enumerate(("wait", *self._directions, *_ANSWERS * questioned, "look")):
             outcomes.try_(command, (0, rank), command)
-        search = Search(clues, outcomes, things, here, costly=self._inform)
+        search = Search(clues, outcomes, things, self._directions[:_COMPASS], here, costly=self._inform)
         for form in self._forms:
             search.try_form(form)
         writers = [*map(clues.of_object, here), *(clues.of_action(form.action) for form in self._forms)]

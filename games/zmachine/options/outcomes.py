@@ -29,8 +29,10 @@ class _Result(NamedTuple):
 
 @cache
 def _property_area(tables: Tables) -> slice:
+    """Inform keeps the properties that a story adds after the common ones, and before the global variables."""
     start = tables.address_of(len(tables.objects) + 1)
-    return slice(start, max((data.stop for n in tables.objects for _, data in tables.properties(n)), default=start))
+    common = max((data.stop for n in tables.objects for _, data in tables.properties(n)), default=start)
+    return slice(start, max(common, tables.globals))
 
 
 def _spokesman(alike: list[_Result]) -> str:
@@ -81,7 +83,7 @@ class Outcomes:
         for result, cells in zip(results, changes, strict=True):
             asks = result.site != usual_site and self._trials.insists(result.command, usual_site)
             # A variable that is set to whatever was named makes one outcome, but a place in a maze makes one each way.
-            changed = frozenset((cell, not result.noun and cells[cell]) for cell in cells.keys() - scratch)
+            changed = frozenset((c, (c >= 0 or not result.noun) and cells[c]) for c in cells.keys() - scratch)
             outcome = result.tree, changed, asks and result.site
             if any(outcome) or result.command == "wait":
                 alike[outcome].append(result)

@@ -17,15 +17,19 @@ _FEW = 6
 
 
 class Search:
-    def __init__(self, clues: Clues, outcomes: Outcomes, things: list[Thing], here: list[int], costly: bool) -> None:
-        """`here` is the room, and then every object in it or within reach. Inform's moves are `costly`: each takes
-        several times as long as one of Infocom's."""
+    def __init__(
+        self, clues: Clues, outcomes: Outcomes, things: list[Thing], ways: list[str], here: list[int], costly: bool
+    ) -> None:
+        """`ways` are the compass points, which a parser takes as objects too. `here` is the room, and then every object
+        in it or within reach. Inform's moves are `costly`: each takes several times as long as one of Infocom's."""
         self._clues, self._outcomes, self._costly, self._room = clues, outcomes, costly, here[0]
         self._of = of = {number: clues.of_object(number) for number in here}
         # The plainest thing of a kind stands for the rest, since it has the fewest rules of its own to interfere.
         self._things = sorted(things, key=lambda thing: (not thing.held, len(of[thing.number].actions)))
         self._held = [thing for thing in self._things if thing.held]
         self._takeable: list[Thing] = []
+        self._holders = {thing.parent for thing in things}
+        self._ways = [Thing(way, 0, parent=-1) for way in ways]
         self._named_here = clues.general_rules().union(*(clue.actions for clue in of.values()))
         self._named_with = {
             thing: of[thing.number].actions.union(
@@ -69,7 +73,13 @@ class Search:
         """Far fewer than every pair: a few partners for each thing, the pairs that the code connects, and more partners
         only for a thing with which something new happened."""
         things, of, named = self._things, self._of, self._clues.of_action(form.action).objects
-        pair = partial(self._try, form)
+        fruitful: list[tuple[Thing, Thing]] = []
+
+        def pair(first: Thing, second: Thing) -> bool:
+            if new := self._try(form, first, second):
+                fruitful.append((first, second))
+            return new
+
         special = [
             t for t in things if t.number in named or (t.number != self._room and form.action in of[t.number].actions)
         ]
@@ -83,25 +93,39 @@ class Search:
             some = some if second.number else self._takeable[:1]
             return any(pair(stand_in if first == second else first, second) for first in some)
 
-        seconds = list(filter(as_second, keen))
+        for second in keen:
+            as_second(second)
         if broad:
-            seconds += self._sweep(form, (thing for thing in things if thing not in keen), as_second)
-        firsts = [first for first in special if any(pair(first, second) for second in partners)]
+            self._sweep(form, (thing for thing in things if thing not in keen), as_second)
+        aims = [thing for thing in special if thing.number in named][:2]
+        firsts = [first for first in things if any(pair(first, b) for b in (partners if first in special else aims))]
         for first, second in self._linked:
             if broad or first in keen or second in keen:
                 pair(first, second)
-                if form.many and first.parent == second.number and pair(_ALL, second):
-                    seconds.append(second)
+                if form.many and first.parent == second.number:
+                    pair(_ALL, second)
         for first, second in permutations(special, 2) if len(special) < _FEW else ():
             pair(first, second)
-        for second in dict.fromkeys(seconds):
-            for first in self._held + self._takeable * (not self._costly) if len(seconds) < _FEW else ():
-                pair(first, second)
-            self._sweep(form, things, lambda first: pair(first, second))  # noqa: B023 - called at once
-            if form.many:
-                pair(_ALL, second)
-        for first in firsts if len(firsts) < _FEW else ():
-            self._sweep(form, things, partial(pair, first))
+
+        done: list[Thing] = []
+        for rounds_left in (1, 0):
+            seconds = [each for each in dict.fromkeys(second for _, second in fruitful) if each not in done]
+            done += seconds
+            for second in seconds:
+                self._try_with(form, second, pair, thoroughly=len(done) < 2 * _FEW)
+            for first in firsts if rounds_left and len(firsts) < _FEW else ():
+                self._sweep(form, things + self._ways, partial(pair, first))
+                for second in special:
+                    pair(first, second)
+        if form.many and broad:
+            self._sweep(form, self._held, partial(pair, _ALL))
+
+    def _try_with(self, form: Form, second: Thing, pair: Callable[[Thing, Thing], bool], thoroughly: bool) -> None:
+        for first in self._held + self._takeable * (not self._costly) if thoroughly else ():
+            pair(first, second)
+        self._sweep(form, self._things + self._ways, lambda first: pair(first, second))
+        if form.many:
+            pair(_ALL, second)
 
     def _partners(self, form: Form) -> list[Thing]:
         """More than one, since any may be too large, and one that lies about, since a story may pick it up unasked."""
@@ -116,7 +140,8 @@ class Search:
         mask = self._clues.deciding.get(form.action, -1)
         kinds: dict[object, list[Thing]] = defaultdict(list)
         for thing in things:
-            kinds[thing.present and thing.parent, thing.attributes & mask, thing in self._takeable].append(thing)
+            where = thing.present and thing.parent, thing in self._takeable, thing.number in self._holders
+            kinds[where, thing.attributes & mask].append(thing)
         return kinds.values()
 
     def _try(self, form: Form, *things: Thing) -> bool:
