@@ -66,7 +66,7 @@ class Race:
 
     def __init__(self, log: Log, person: Session, lanes: list[Lane]) -> None:
         self.log, self.person, self.lanes = log, person, lanes
-        own = sum(not move.aside for move in person.episode.moves)
+        own = sum(not move.aside for move in (*person.episode.earlier, *person.episode.moves))
         self._made = max([own, *(len(lane.episode.moves) for lane in lanes)])
         """The person's moves, those that they undid included."""
         self._scout: Game | None = None

@@ -16,7 +16,7 @@ from jericho import FrotzEnv
 from games import library
 
 NAMED = "zork1 detective pentari zork3 balances library deephome ludicorp".split()
-NOT_TUNED_ON = "acorncourt awaken infidel karn omniquest reverb wishbringer zork2".split()
+NOT_TUNED_ON = "adventureland ballyhoo enter hollywood jewel lurking partyfoul spirit".split()
 STATES = 25
 
 

@@ -46,7 +46,7 @@ class Session:
         if episode.seed is None:
             raise ParlourError(f"Episode {episode.id} was imported, so its game cannot be continued.")
         session, way = cls(game, episode), way_to(log, start_of(episode))
-        episode.earlier = [move for _, moves in way for move in moves]
+        episode.earlier = tuple(move for _, moves in way for move in moves)
         session._replay([*way, Stretch(episode, episode.moves)])
         return session
 
@@ -157,7 +157,7 @@ class Session:
     def _start_from(self, way: Sequence[Stretch]) -> None:
         episode = self.episode
         episode.parent_id, episode.parent_step = (way[-1].episode.id, len(way[-1].moves)) if way else (None, None)
-        episode.earlier = [move for _, moves in way for move in moves]
+        episode.earlier = tuple(move for _, moves in way for move in moves)
         turn = self._replay(way)
         episode.turn = turn._replace(end="open") if GOES_ON in turn.state else turn
         episode.end = episode.turn.end

@@ -12,14 +12,17 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
+import psutil
 import pytest
 from hypothesis import settings
+from platformdirs import user_data_path
 
 import main
 from db.log import Log
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+USERS_GAMES = Path(os.environ.get("PARLOUR_HOME") or user_data_path("parlour")).expanduser().absolute() / "games"
 
 
 @pytest.fixture(autouse=True)
@@ -130,3 +133,39 @@ def tmux():
         terminal = Tmux(f"{folder}/socket")
         yield terminal
         terminal("kill-server")
+
+
+@pytest.fixture
+def script(parlour, tmp_path):
+    """Plays a list of moves through `parlour run`, and gives the episodes."""
+
+    def play(game, moves, *options, fails=False):
+        (file := tmp_path / "moves.txt").write_text("".join(f"{move}\n" for move in moves), "utf-8")
+        ran = parlour("run", game, "--moves", file, "--json", *options, fails=fails)
+        return ran.err if fails else ran.lines
+
+    return play
+
+
+@pytest.fixture
+def installed(home):
+    """Lends the test a game from the library of whoever runs it."""
+
+    def lend(name):
+        pack, shelf = ("jiminy", name) if "/" in name else ("jericho", f"stories/{name}")
+        if not (USERS_GAMES / shelf).is_dir():
+            pytest.skip(f"{name} is not installed: parlour games get {pack}")
+        return shutil.copytree(USERS_GAMES / shelf, home / "games" / shelf)
+
+    return lend
+
+
+@pytest.fixture
+def emulators():
+    """The emulators' processes under this one, or under another."""
+
+    def running(parent=None):
+        children = psutil.Process(parent).children(recursive=True)
+        return [each for each in children if each.status() != "zombie" and "zmachine" in " ".join(each.cmdline())]
+
+    return running

@@ -11,7 +11,7 @@ import pytest
     [
         ("dance", "No such command"),
         ("run", "GAME"),
-        ("run chess --agent random", "Choose from: number"),
+        ("run chess --agent random", "`parlour games` lists the games"),
         ("run number", "either"),
         ("run number --agent nobody", "halver"),
         ("run number --agent ap:none/1", "analyze"),

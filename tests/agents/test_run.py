@@ -27,6 +27,7 @@ def test_the_json_of_an_episode(parlour, sql):
         "game": "number",
         "player": "halver",
         "seed": 3,
+        "start": None,
         "score": 1,
         "end": "won",
         "final": "Yes, it is 38.",

@@ -11,6 +11,7 @@ from alembic.migration import MigrationContext
 
 from common.errors import ParlourError
 from db import recording, schema
+from db.branches import Point, way_to
 from db.episodes import load_match
 from db.log import LogError
 from db.recording import MovedOn, save
@@ -64,7 +65,7 @@ def test_two_texts_with_one_hash_fail_the_write_rather_than_swap(log, sql):
 
 def test_an_episode_can_start_from_a_step_of_another(log):
     parent = begin(log, ">500", ">20", ">30")
-    child = begin(log, parent_id=parent.episode.id, parent_step=2)
+    child = begin(log, way=way_to(log, Point(parent.episode.id, 2)))
     save(log, [child.episode])
     child = resumed(log, child.episode.id)
     child.commit_move(log, ">100", 1)

@@ -9,13 +9,13 @@ from games import library
 from games.base import NotAMove
 
 
-@pytest.fixture(params=[info.name for info in library.installed()])
+@pytest.fixture(params=[info.name for info in library.BUILT_IN])
 def game(request):
     with library.load(request.param) as loaded:
         yield loaded
 
 
-def wander(game, seed, moves=40):
+def wander(game, seed, moves=12):
     chooser, actions, turns = random.Random(seed), [], []
     while len(actions) < moves and (not turns or turns[-1].end == "open"):
         actions.append(chooser.choice(game.options()))

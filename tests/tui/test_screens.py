@@ -27,7 +27,7 @@ async def test_watching_can_be_paused_stepped_and_sped_up(user, log, sql):
 
 async def test_leaving_a_showing_marks_its_episodes(user, sql):
     async with user() as ada:
-        await ada.press("w", "space", "down", "space", "enter", "right")
+        await ada.press("w", "enter", "space", "down", "space", "enter", "right")
         await ada.sees("Bigger than 500?")
         await ada.press("escape")
         await ada.sees("Players and groups")
@@ -74,7 +74,7 @@ async def test_names_show_as_typed_on_every_screen(user, parlour, tmp_path, name
     async with user(name=name, size=(120, 40)) as ada:
         journey = [
             ([], f"Playing as {name}"),
-            (["w"], agent),
+            (["w", "enter"], agent),
             (["escape", "g"], agent),
             (["a"], f"Study: {name}"),
             (["escape", "p"], f"groups from {name}"),

@@ -72,7 +72,7 @@ class PlayScreen(Page):
         invitation = self._prompt.follow(self.race.person)
         self._say(self._news or invitation)
         self.run_worker(self._take_moves())
-        if self.race.person.episode.moves:
+        if self.race.person.episode.id:
             self.run_worker(self._rivals_move())
 
     def on_unmount(self) -> None:
