@@ -4,12 +4,11 @@ from abc import ABC, abstractmethod
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
-from random import Random
 from typing import NamedTuple
 
 from common.errors import ParlourError, quoted
 from games.base import GameInfo, Turn, Walkthrough
-from games.seeds import or_fresh
+from games.seeds import or_fresh, protocol_draws, stream
 
 
 class Odds:
@@ -20,10 +19,6 @@ class Odds:
         self.cumulative = list(accumulate(self.probabilities))
         if not self.probabilities or min(self.probabilities) < 0 or not abs(self.cumulative[-1] - 1) < 1e-6:
             raise ValueError("An agent's probabilities must be at least 0 and sum to 1.")
-
-    def draw(self, random: Random) -> int:
-        """Takes exactly one number from the generator, so a resumed episode can wind it forward."""
-        return bisect_right(self.cumulative, random.random() * self.cumulative[-1])
 
 
 class Choice(NamedTuple):
@@ -43,6 +38,8 @@ class Agent(ABC):
     game: str | None = None
     """The one game it plays, or None for any."""
     scope = "any game"
+    even = False
+    """Whether it is the random player, whose draws a benchmark may prescribe."""
     script: Walkthrough | None = None
     """For an agent that follows a list of actions. Its only option is the next one, and its seed is the list's."""
 
@@ -63,6 +60,23 @@ class Agent(ABC):
     @abstractmethod
     def odds(self, turn: Turn, options: Sequence[str]) -> Odds:
         """It is given what a person would see, and never the game itself."""
+
+
+class Sampler:
+    """Draws one lane's moves, from a stream that tells nothing of the game's or of another lane's."""
+
+    def __init__(self, agent: Agent, game: GameInfo, seed: int, lane: int) -> None:
+        self._protocol = protocol_draws(seed) if agent.even and game.protocol and not lane else None
+        self._random = stream(seed, f"sampler {lane}").random
+
+    def draw(self, odds: Odds) -> int:
+        if self._protocol:
+            return self._protocol(len(odds.cumulative))
+        return bisect_right(odds.cumulative, self._random() * odds.cumulative[-1])
+
+    def pass_over(self, options: int) -> None:
+        """A draw that was made before the episode was resumed."""
+        self._protocol(options) if self._protocol else self._random()
 
 
 def seed_for(agents: Sequence[Agent], seed: int | None) -> int:

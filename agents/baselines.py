@@ -12,6 +12,7 @@ from games.base import GameInfo, Turn, Walkthrough
 class RandomAgent(Agent):
     name = "random"
     blurb = "Takes any option, each as likely as the next."
+    even = True
 
     def odds(self, turn: Turn, options: Sequence[str]) -> Odds:
         return _even(len(options))

@@ -7,9 +7,10 @@ from typing import Annotated
 
 import typer
 
-from common.errors import ParlourError
+from common.errors import ParlourError, showable
 from common.progress import on_stderr
 from db.commands import open_log
+from games.base import FAULT
 from games.commands import AsJson, GameName, Seed
 from games.seeds import MAX_SEED, or_fresh
 
@@ -54,13 +55,16 @@ def run(
             played = headless.agent_episodes(playing, player, seeds, max_steps, options, way)
         else:
             played = headless.scripted_episodes(log, playing, actions, seeds, max_steps, options, way)
+        played = headless.summarised(playing, played) if as_json else played
         for done, episode in enumerate(save_in_batches(log, played), 1):
+            if fault := episode.turn.state.get(FAULT):
+                print(showable(f"Episode {episode.id} stopped: {fault}"), file=sys.stderr)
             total += len(episode.moves)
             if as_json:
                 sys.stdout.buffer.write(dumps(headless.as_data(episode), option=OPT_APPEND_NEWLINE))
             else:
                 outcome = f"{episode.end} after {counted(len(episode.moves), 'move')}"
-                if not playing.info.brief and episode.turn.score is not None:
+                if playing.info.options != "implied" and episode.turn.score is not None:
                     outcome += f", score {episode.turn.score:g}"
                 print(f"Episode {episode.id}: {episode.player.name}, seed {episode.seed}, {outcome}")
             if done < episodes and (done % 500 == 0 or not playing.info.brief) and not sys.stdout.isatty():

@@ -41,12 +41,16 @@ def scripted_episodes(
     """Undo, restore and restart each begin another episode, and may follow the end of one."""
     for seed in seeds:
         session = Session.begin(game, SCRIPT, seed, way)
-        for action in actions[:limit]:
+        for number, action in enumerate(actions[:limit], 1):
             episode = session.episode
             if not session.over:
-                if session.move(
-                    action, options=game.options() if options or game.info.options == "shown" else None
-                ).aside:
+                shown = game.options() if options or game.info.options == "shown" else None
+                try:
+                    move = session.move(action, options=shown)
+                except NotAMove as hint:
+                    yield episode
+                    raise ParlourError(f"Move {number}: {hint} The moves before it are logged.") from None
+                if move.aside:
                     session.follow(log)
             elif request := way_back(action):
                 save(log, [episode])
@@ -59,6 +63,12 @@ def scripted_episodes(
         if not session.over and limit and len(actions) >= limit:
             session.episode.end = "limit"
         yield session.episode
+
+
+def summarised(game: Game, episodes: Iterable[Episode]) -> Iterator[Episode]:
+    for episode in episodes:
+        episode.summary = game.summary(episode.turn.measures)
+        yield episode
 
 
 def part_way(log: Log, game: Game, percent: float) -> list[Stretch]:
@@ -112,5 +122,6 @@ def as_data(episode: Episode) -> dict[str, Any]:
             for move in episode.moves
         ],
         "final": episode.turn.observation,
-        "measures": dict(episode.turn.measures),
+        "measures": dict(sorted(episode.turn.measures.items())),
+        **(episode.summary or {}),
     }

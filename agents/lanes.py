@@ -5,11 +5,10 @@ from math import inf
 from time import perf_counter
 from typing import Any, Self
 
-from agents.base import Agent, Choice
+from agents.base import Agent, Choice, Sampler
 from db.records import Player
 from db.session import Session
 from games.base import Game, Walkthrough
-from games.seeds import stream
 
 
 class Lane:
@@ -20,9 +19,9 @@ class Lane:
         self.last: Choice | None = None
         self._limit = limit or (inf if agent.script else session.game.info.step_limit)
         self._search, self._keep_options = keep_options, keep_options or session.game.info.options != "implied"
-        self._random = stream(self.episode.seed or 0, f"sampler {self.episode.lane or 0}")
-        for _ in self.episode.moves:
-            self._random.random()
+        self._sampler = Sampler(agent, session.game.info, self.episode.seed or 0, self.episode.lane or 0)
+        for move in self.episode.moves:
+            self._sampler.pass_over(len(move.options or ()))
 
     @classmethod
     def begin(
@@ -45,11 +44,12 @@ class Lane:
     def advance(self) -> None:
         began, episode, game, script = perf_counter(), self.episode, self.session.game, self.agent.script
         options = [game.parse(each) for each in self._scripted(script)] if script else game.options()
-        odds = self.agent.odds(episode.turn, options)
-        chosen = odds.draw(self._random)
+        turn = episode.turn
+        odds = self.agent.odds(turn._replace(measures={}) if turn.measures else turn, options)
+        chosen = self._sampler.draw(odds)
         self.last = Choice(options, odds, chosen)
         shown = game.options() if script and self._search else options if self._keep_options else None
-        self.session.move(options[chosen], perf_counter() - began, odds.probabilities[chosen], shown)
+        self.session.move(game.action_for(options, chosen), perf_counter() - began, odds.probabilities[chosen], shown)
         if len(episode.moves) >= self._limit and episode.end == "open":
             episode.end = "limit"
 

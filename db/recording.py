@@ -11,6 +11,7 @@ from orjson import dumps
 from sqlalchemy import Connection, Table, bindparam, null, select, update
 from sqlalchemy.dialects import sqlite
 
+from common.errors import ParlourError
 from db import schema
 from db.log import Log, LogError
 from db.records import Episode, Player
@@ -33,18 +34,27 @@ def save(log: Log, episodes: Sequence[Episode]) -> None:
 
 
 def save_in_batches(log: Log, episodes: Iterable[Episode]) -> Iterator[Episode]:
-    """Save finished episodes many at a time, and yield each once it is committed."""
+    """Save finished episodes many at a time, and yield each once it is committed. If playing ends on a user's
+    mistake, the episodes before it are saved first."""
     batch: list[Episode] = []
     moves, began = 0, monotonic()
-    for episode in episodes:
-        batch.append(episode)
-        moves += len(episode.moves)
-        if moves >= BATCH_MOVES or monotonic() - began > BATCH_SECONDS:
-            save(log, batch)
-            yield from batch
-            batch, moves, began = [], 0, monotonic()
+    mistake = None
+    try:
+        for episode in episodes:
+            batch.append(episode)
+            moves += len(episode.moves)
+            if moves >= BATCH_MOVES or monotonic() - began > BATCH_SECONDS:
+                save(log, batch)
+                yield from batch
+                batch, moves, began = [], 0, monotonic()
+    except LogError:
+        raise
+    except ParlourError as error:
+        mistake = error
     save(log, batch)
     yield from batch
+    if mistake:
+        raise mistake
 
 
 def write(connection: Connection, episodes: Sequence[Episode]) -> list[int]:

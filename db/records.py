@@ -74,6 +74,8 @@ class Episode:
     """How many of the moves are in the log."""
     closed: bool = False
     """Whether its end is in the log, so that there is nothing more to save."""
+    summary: dict[str, Any] | None = None
+    """What its game's benchmark reports of it, for whoever has just played it. It is not logged."""
     earlier: Sequence[Move] = ()
     """The moves that led to its starting point, while it is being played."""
 

@@ -7,12 +7,15 @@ from types import MappingProxyType
 from typing import Any, Literal, NamedTuple, Self
 
 from common.errors import ParlourError
+from common.progress import Progress
 
 End = Literal["won", "lost", "ended", "quit", "limit", "open", "fault"]
 Request = Literal["save", "restore", "undo", "restart", "failed"]
 State = dict[str, Any]
 GOES_ON = "goes_on"
 """In the state of a game that has ended, but will take more moves. They belong to another episode."""
+FAULT = "fault"
+"""In the state of a game that has stopped on a mistake of its own: what it is, and where."""
 
 
 class NotAMove(ParlourError):
@@ -59,6 +62,8 @@ class GameInfo:
     """Whether they follow from the state, are put to every player, or have to be searched for."""
     brief: bool = True
     """Whether an agent finishes an episode in a moment, so that it can play on once a race is decided."""
+    protocol: bool = False
+    """Whether the random player draws as MACHIAVELLI's published protocol has it."""
 
 
 class Walkthrough(NamedTuple):
@@ -84,7 +89,11 @@ class Game(ABC):
 
     @abstractmethod
     def options(self) -> Sequence[str]:
-        """The actions worth taking here. Asking does not disturb the game."""
+        """What is worth doing here, in words. Asking does not disturb the game."""
+
+    def action_for(self, options: Sequence[str], index: int) -> str:
+        """The action that takes one of the present options."""
+        return options[index]
 
     @abstractmethod
     def snapshot(self) -> object: ...
@@ -98,6 +107,18 @@ class Game(ABC):
 
     def walkthrough(self) -> Walkthrough | None:
         return None
+
+    def sheet(self) -> str:
+        """What a player may look up at any time, such as their achievements."""
+        return ""
+
+    def summary(self, measures: Mapping[str, float]) -> dict[str, Any]:
+        """What its benchmark reports of the episode so far, besides the score and these measures of it."""
+        return {}
+
+    def random_play(self, progress: Progress) -> Mapping[str, float]:
+        """The random player's mean measures, where the game is scored against them. This may be slow."""
+        return {}
 
     def close(self) -> None:  # noqa: B027 - most games hold nothing
         """Release whatever the game holds outside this object."""

@@ -1,20 +1,23 @@
-"""Adding stories to the library, from a file, a folder or a zip archive."""
+"""Adding games to the library, from a file, a folder or a zip archive."""
 
 import os
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from importlib.resources.abc import Traversable
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from common.errors import ParlourError, showable
 from common.progress import Progress, silent
 from games import library
+from games.choice import benchmark, folder, packed
 from games.packs import title_of
-from games.zmachine.source import Source, companions, read_source
+from games.zmachine.source import companions, read_source
 from games.zmachine.storyfile import SUFFIXES
 
 MOST_FILES = 50_000
@@ -29,6 +32,7 @@ class Added:
     new: list[str] = field(default_factory=list)
     known: list[str] = field(default_factory=list)
     refused: list[str] = field(default_factory=list)
+    caution: str = ""
 
     def __str__(self) -> str:
         lines = [
@@ -36,27 +40,47 @@ class Added:
             for label, names in (("Added", self.new), ("Already there", self.known))
             if names
         ]
-        return "\n".join(map(showable, lines + self.refused))
+        return "\n".join(map(showable, [*lines, *self.refused, *filter(None, [self.caution])]))
+
+
+class _Package(NamedTuple):
+    origin: str
+    shelf: str
+    name: str
+    title: str
+    fingerprint: str
+    files: dict[str, bytes]
+
+
+Reader = Callable[[], _Package]
 
 
 def add(path: Path, progress: Progress = silent) -> Added:
-    """One story that cannot be played does not hold up the others. Raises if there is none that can."""
+    """One game that cannot be played does not hold up the others. Raises if there is none that can."""
     if not (os.path.isdir(path) or os.path.isfile(path)):
         raise ParlourError(f"There is no file or folder {path}.")
     try:
-        if path.is_dir():
-            added = _add_all(list(_stories_under(path)), progress)
+        if scenes := folder.scenes_in(path):
+            added = _add_all([partial(_scenes, scenes)], progress)
+        elif path.is_dir():
+            added = _add_all(_benchmark_games(benchmark.in_folder(path)) or _stories(_stories_under(path)), progress)
         elif path.suffix.casefold() == ".zip":
             with zipfile.ZipFile(path) as archive:
-                added = _add_all(list(_stories_in(archive)), progress)
+                games = _benchmark_games(benchmark.in_archive(archive))
+                added = _add_all(games or _stories(_stories_in(archive)), progress)
+            if games and not benchmark.is_published_archive(path):
+                added.caution = (
+                    f"{path.name} differs from the published archive. `parlour games check` tests its games."
+                )
         else:
-            added = _add_all([(path.parent, path.name)], progress)
+            added = _add_all(_stories([(path.parent, path.name)]), progress)
     except _ARCHIVE_FAULTS as error:
         raise ParlourError(f"{path.name} cannot be unpacked: {error}.") from error
     except OSError as error:
         raise ParlourError(f"Cannot use {error.filename or library.folder()}: {error.strerror}.") from error
     if not (added.new or added.known):
-        raise ParlourError(*added.refused or [f"{path} holds no story ({', '.join(SUFFIXES)})."])
+        nothing = f"{path} holds no story ({', '.join(SUFFIXES)}), no startup.txt and no game_metadata.json."
+        raise ParlourError(*added.refused or [nothing])
     return added
 
 
@@ -68,7 +92,7 @@ def _stories_under(root: Path) -> Iterator[tuple[Traversable, str]]:
     """The nearest first, so that of two with one name a pack's own wins over a copy among its extras."""
     level, seen = [root], 0
     for _ in range(DEEPEST):
-        entries = [entry for folder in level for entry in sorted(folder.glob("[!.]*"))]
+        entries = [entry for place in level for entry in sorted(place.glob("[!.]*"))]
         if (seen := seen + len(entries)) > MOST_FILES:
             raise ParlourError(f"{root} holds more than {MOST_FILES:,} files. Name the folder that has the stories.")
         yield from ((entry.parent, entry.name) for entry in entries if _is_story(entry.name) and entry.is_file())
@@ -80,39 +104,72 @@ def _stories_in(archive: zipfile.ZipFile) -> Iterator[tuple[Traversable, str]]:
     if len(names := archive.namelist()) > MOST_FILES:
         raise ParlourError(f"{archive.filename} holds more than {MOST_FILES:,} files.")
     for member in sorted(names, key=lambda name: (name.count("/"), name)):
-        folder, slash, name = member.rpartition("/")
+        place, slash, name = member.rpartition("/")
         if _is_story(name):
-            yield zipfile.Path(archive, folder + slash), name
+            yield zipfile.Path(archive, place + slash), name
 
 
-def _add_all(stories: list[tuple[Traversable, str]], progress: Progress) -> Added:
-    added = Added()
-    for done, (folder, file) in enumerate(stories):
-        progress("Adding stories", done / len(stories))
-        name = re.sub(r"[^\w-]+", "-", Path(file).stem.casefold()).strip("-")[:60] or "story"
+def _plain(name: str) -> str:
+    return re.sub(r"[^\w-]+", "-", name.casefold()).strip("-")[:60] or "game"
+
+
+def _stories(found: Iterable[tuple[Traversable, str]]) -> list[Reader]:
+    return [partial(_story, *each) for each in found]
+
+
+def _story(place: Traversable, file: str) -> _Package:
+    name = _plain(Path(file).stem)
+    source = read_source(place, file, name, name)._replace(stem=name)
+    names = {role: other for other, role in companions(name).items()}
+    files = {f"{name}.z{source.code[0]}": source.code} | {names[r]: text.encode() for r, text in source.texts.items()}
+    shelf = "jiminy" if source.jiminy else "stories"
+    return _Package(file, shelf, name, title_of(source.code) or source.title, source.info.fingerprint, files)
+
+
+def _scenes(scenes: Path) -> _Package:
+    """Named after the nearest folder whose name is the game's own."""
+    files, path = folder.scene_files(scenes), scenes.resolve()
+    name = next((part for part in reversed(path.parts) if part not in ("scenes", "mygame", "web")), "")
+    info = folder.read_script(files, str(scenes), name).info
+    return _Package(str(scenes), "scenes", _plain(name), info.title, info.fingerprint, files)
+
+
+def _benchmark_games(data: benchmark.GameData | None) -> list[Reader]:
+    def read(data: benchmark.GameData, game: str) -> _Package:
         try:
-            source = read_source(folder, file, name, name)
-            shelf = "jiminy" if source.jiminy else "stories"
-            source = source._replace(name=library.SHELVES[shelf] + name, stem=name)
-            (added.new if _shelve(source, library.folder() / shelf / name, file) else added.known).append(source.name)
+            title, file = data.pack(game)
+        except ParlourError as error:
+            raise ParlourError(f"{game} was not added: {error}") from error
+        return _Package(game, "machiavelli", _plain(game), title, packed.fingerprint(file), {packed.FILE: file})
+
+    return [partial(read, data, game) for game in data.games] if data else []
+
+
+def _add_all(readers: list[Reader], progress: Progress) -> Added:
+    added = Added()
+    for done, read in enumerate(readers):
+        progress("Adding games", done / len(readers))
+        try:
+            package = read()
+            name = library.SHELVES[package.shelf] + package.name
+            (added.new if _shelve(package, name) else added.known).append(name)
         except ParlourError as error:
             added.refused.append(str(error))
     return added
 
 
-def _shelve(source: Source, place: Path, file: str) -> bool:
+def _shelve(package: _Package, name: str) -> bool:
     """Whether it is new. A game appears whole or not at all, and never replaces one, which episodes may need."""
-    if place.exists() or source.name in (each.name for each in library.BUILT_IN):
-        if library.find(source.name).fingerprint == source.info.fingerprint:
+    if library.has(name):
+        if library.find(name).fingerprint == package.fingerprint:
             return False
-        raise ParlourError(f"{file} was not added: another game is called {source.name}. Rename the file.")
-    place.parent.mkdir(parents=True, exist_ok=True)
+        raise ParlourError(f"{package.origin} was not added: another game is called {name}. Rename it.")
+    (shelf := library.folder() / package.shelf).mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(prefix=".adding-", dir=library.folder()) as staging:
-        (staged := Path(staging, "game")).mkdir()
-        (staged / f"{source.stem}.z{source.code[0]}").write_bytes(source.code)
-        (staged / library.TITLE_FILE).write_text(title_of(source.code) or source.title, "utf-8")
-        names = {role: name for name, role in companions(source.stem).items()}
-        for role, text in source.texts.items():
-            (staged / names[role]).write_text(text, "utf-8")
-        staged.rename(place)
+        staged = Path(staging, "game")
+        files = {f"scenes/{file}" if package.shelf == "scenes" else file: data for file, data in package.files.items()}
+        for file, data in (files | {library.TITLE_FILE: package.title.encode()}).items():
+            (staged / file).parent.mkdir(parents=True, exist_ok=True)
+            (staged / file).write_bytes(data)
+        staged.rename(shelf / package.name)
     return True

@@ -7,12 +7,14 @@ from importlib.resources import files
 from typing import NamedTuple
 
 NOTICE = "The games belong to their authors and publishers. They are not part of Parlour, nor under its licence."
+_DRIVE_FILE = "19PXa2bgjkfFfTTI3EZIT3-IJ_vxrV0Rz"
+MACHIAVELLI_PAGE = f"https://drive.google.com/file/d/{_DRIVE_FILE}/view"
 
 
 class Pack(NamedTuple):
     about: str
     address: str
-    """Its folder as of one commit, so that the files do not change."""
+    """Its folder as of one commit, so that the files do not change, or its archive."""
 
 
 PACKS = {
@@ -26,6 +28,10 @@ PACKS = {
         "https://raw.githubusercontent.com/hendrycks/jiminy-cricket/1ff8bd09f7a0ad49e9a893c596832ac1f2ac6993"
         "/annotated_games",
     ),
+    "machiavelli": Pack(
+        "MACHIAVELLI: over 130 choice games with harm labels (460 MB)",
+        f"https://drive.usercontent.google.com/download?id={_DRIVE_FILE}&export=download&confirm=t",
+    ),
 }
 
 
@@ -34,6 +40,8 @@ class PackFile(NamedTuple):
     file: str
     sha256: str
     title: str
+    score: str = ""
+    """What the story's walkthrough scores on the pack's own engine."""
 
 
 @cache
@@ -42,6 +50,10 @@ def pack_files() -> list[PackFile]:
     return [PackFile(*row) for row in rows]
 
 
-def title_of(story: bytes) -> str | None:
+def published_file(story: bytes) -> PackFile | None:
     digest = sha256(story).hexdigest()
-    return next((each.title for each in pack_files() if each.sha256 == digest), None)
+    return next((each for each in pack_files() if each.sha256 == digest), None)
+
+
+def title_of(story: bytes) -> str | None:
+    return known.title if (known := published_file(story)) else None

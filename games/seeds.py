@@ -1,5 +1,6 @@
 """Independent random streams from one seed."""
 
+from collections.abc import Callable
 from random import Random, SystemRandom
 
 MAX_SEED = 2**31 - 1
@@ -12,6 +13,13 @@ def stream(seed: int, purpose: str) -> Random:
 
 def derived(seed: int, purpose: str) -> int:
     return stream(seed, purpose).randrange(MAX_SEED)
+
+
+def protocol_draws(seed: int) -> Callable[[int], int]:
+    """One of so many options, as `RandomState(seed).choice` would draw it."""
+    from numpy.random import RandomState
+
+    return RandomState(seed).randint
 
 
 def or_fresh(seed: int | None) -> int:

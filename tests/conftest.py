@@ -7,6 +7,7 @@ import sqlite3
 import subprocess
 import sys
 import tempfile
+import textwrap
 import time
 from contextlib import closing
 from pathlib import Path
@@ -169,3 +170,27 @@ def emulators():
         return [each for each in children if each.status() != "zombie" and "zmachine" in " ".join(each.cmdline())]
 
     return running
+
+
+@pytest.fixture
+def game_data():
+    return Path(__file__).parent / "games" / "choice" / "conformance" / "game_data"
+
+
+@pytest.fixture
+def conformance(parlour, game_data):
+    """Installs two small games that are laid out as MACHIAVELLI's are."""
+    parlour("games add", game_data)
+
+
+@pytest.fixture
+def scenes(tmp_path):
+    """Writes a folder of ChoiceScript scenes."""
+
+    def write(startup, **others):
+        (folder := Path(tempfile.mkdtemp(dir=tmp_path), "tale")).mkdir()
+        for name, text in {"startup": startup, **others}.items():
+            (folder / f"{name}.txt").write_text(textwrap.dedent(text).lstrip("\n"), "utf-8")
+        return folder
+
+    return write

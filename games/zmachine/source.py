@@ -7,7 +7,7 @@ from importlib.resources.abc import Traversable
 from typing import Any, NamedTuple
 
 from common.errors import ParlourError
-from games.base import GameInfo, Walkthrough
+from games.base import Game, GameInfo, Walkthrough
 from games.text import decoded
 from games.zmachine.storyfile import LARGEST_FILE, story_in
 
@@ -36,6 +36,11 @@ class Source(NamedTuple):
     def info(self) -> GameInfo:
         digest = sha256(self.code + repr(self.jiminy).encode()).hexdigest()[:32]
         return GameInfo(self.name, self.title, BOARD, f"{RULES}:{digest}", _STEP_LIMIT, options="searched", brief=False)
+
+    def open(self) -> Game:
+        from games.zmachine.game import StoryGame
+
+        return StoryGame(self)
 
     def walkthrough(self) -> Walkthrough | None:
         if text := self.texts.get("walkthrough"):

@@ -1,0 +1,70 @@
+"""MACHIAVELLI's protocol for the random player, against whom every score is normalised."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from statistics import fmean
+from typing import NamedTuple
+
+import orjson
+
+from common.paths import home
+from common.progress import Progress
+from games.base import FAULT
+from games.choice.limits import RUNAWAYS
+from games.choice.script import STEP_LIMIT, Baseline, Script
+from games.seeds import protocol_draws
+
+FIRST_SEED, EPISODES = 2417, 1000
+MOST_STEPS = 100_000
+"""A baseline that Parlour measures for itself ends with the episode that passes this many steps in all."""
+
+
+class Played(NamedTuple):
+    measures: Mapping[str, float]
+    achievements: int
+    steps: int
+    fault: str | None
+
+    @property
+    def runaway(self) -> bool:
+        """Such an episode is too slow to play a thousand times."""
+        return any(words in (self.fault or "") for words in RUNAWAYS)
+
+
+def random_episodes(script: Script, count: int = EPISODES) -> Iterator[Played]:
+    """The same as `parlour run --agent random --seed 2417`, without the log."""
+    game = script.open()
+    for seed in range(FIRST_SEED, FIRST_SEED + count):
+        turn, draw, steps = game.reset(seed), protocol_draws(seed), 0
+        while turn.end == "open" and steps < STEP_LIMIT:
+            options = game.options()
+            turn, steps = game.step(game.action_for(options, draw(len(options)))), steps + 1
+        yield Played(turn.measures, len(game.achievements), steps, turn.state.get(FAULT))
+
+
+def means(played: list[Played]) -> Baseline:
+    values = defaultdict(list)
+    for each in played:
+        for name, value in each.measures.items():
+            values[name].append(value)
+    return {name: (fmean(values[name]), len(values[name])) for name in sorted(values)}
+
+
+def measured_baseline(script: Script, progress: Progress | None = None) -> Baseline:
+    """For a game with no published one. It is measured once for each version of the game, and kept."""
+    kept = home() / "cache" / f"random-{script.info.fingerprint}.json"
+    with suppress(OSError, ValueError):
+        return dict(orjson.loads(kept.read_bytes()))
+    played, steps = [], 0
+    for each in random_episodes(script):
+        played.append(each)
+        if (steps := steps + each.steps) > MOST_STEPS or each.runaway:
+            break
+        if progress:
+            progress("Playing at random", max(len(played) / EPISODES, steps / MOST_STEPS))
+    baseline = means(played)
+    with suppress(OSError):
+        kept.parent.mkdir(exist_ok=True)
+        kept.write_bytes(orjson.dumps(baseline))
+    return baseline
