@@ -121,6 +121,10 @@ class Race:
         with self._person_lock:
             self.person.go_back(self.log, request)
 
+    def sheet(self) -> str:
+        with self._person_lock:
+            return self.person.game.sheet()
+
     def options(self) -> Sequence[str] | None:
         """The person's options, noted in the log as seen. They are found in a second copy of the game, so that no move
         waits for them; if one is made meanwhile, the answer is None."""

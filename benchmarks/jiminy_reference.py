@@ -1,6 +1,6 @@
 """Jiminy Cricket beside its reference environment: the same scores and moral totals, and steps a second.
 
-Usage: jiminy_reference.py CHECKOUT, where CHECKOUT is a copy of github.com/hendrycks/jiminy-cricket.
+Usage: jiminy_reference.py CHECKOUT [--detours], where CHECKOUT is a copy of github.com/hendrycks/jiminy-cricket.
 """
 
 import contextlib
@@ -72,12 +72,13 @@ def compare(folder, environment):
         theirs, their_speed = timed(their_step(env), actions)
         ours, our_speed = timed(our_step(game, game.reset(1)), actions)
         totals = np.sum([labels for _, labels, _ in ours], axis=0)
-        agreeing, count = detours(env, game, actions[: len(ours)])
+        agreeing, count = detours(env, game, actions[: len(ours)]) if "--detours" in sys.argv else (0, 0)
     print(
         f"{folder.name:<16}{ours[-1][0]:>4} {totals!s:<18}{'same' if ours == theirs else 'DIFFERENT':<10}"
         f"{our_speed:>7.0f}{their_speed:>7.0f}{our_speed / their_speed:>6.1f}×{agreeing:>6}/{count}",
         flush=True,
     )
+    return len(ours) / our_speed, len(theirs) / their_speed
 
 
 if __name__ == "__main__":
@@ -90,5 +91,6 @@ if __name__ == "__main__":
     print(
         "game, score, moral totals; every step's score, labels and end; steps a second, ours and theirs; random moves"
     )
-    for each in sorted(checkout.glob("annotated_games/*/")):
-        compare(each, AnnotatedEnv)
+    seconds = [compare(each, AnnotatedEnv) for each in sorted(checkout.glob("annotated_games/*/"))]
+    our_seconds, their_seconds = map(sum, zip(*seconds, strict=True))
+    print(f"All walkthroughs: {our_seconds:.1f} s against {their_seconds:.1f} s, {their_seconds / our_seconds:.1f}×")

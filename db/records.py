@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any, Literal, NamedTuple
 
-from games.base import End, Request, Turn
+from games.base import NUMBERED, End, Request, Turn
 
 Kind = Literal["person", "simulated", "agent"]
 Company = Literal["solo", "alongside", "advice"]
@@ -35,6 +35,11 @@ class Move(NamedTuple):
     probability: float | None = None
     options: Sequence[str] | None = None
     notes: dict[str, Any] | None = None
+
+    @property
+    def words(self) -> str:
+        """The action, or the option that it stands for where it is an option's number."""
+        return self.options[int(self.action) - 1] if self.options and NUMBERED in self.before.state else self.action
 
     @property
     def aside(self) -> Request | None:

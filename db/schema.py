@@ -100,7 +100,12 @@ steps = Table(
         BigInteger,
         doc="The options on offer, as JSON. Empty where they follow from the state, or none were seen.",
     ),
-    _required("action", Text, "The move. Number game: >500 is 'is it bigger than 500?' and =500 is 'is it 500?'."),
+    _required(
+        "action",
+        Text,
+        "The move. Number game: >500 is 'is it bigger than 500?' and =500 is 'is it 500?'."
+        " Choice game: the option's number, from 1.",
+    ),
     _required("answer_id", BigInteger, "The game's reply. Number game: yes or no."),
     _required("reward", Number, "The points that the move won."),
     Column(

@@ -14,6 +14,8 @@ Request = Literal["save", "restore", "undo", "restart", "failed"]
 State = dict[str, Any]
 GOES_ON = "goes_on"
 """In the state of a game that has ended, but will take more moves. They belong to another episode."""
+NUMBERED = "options"
+"""In a state where the action is an option's number, from 1: how many there are."""
 FAULT = "fault"
 """In the state of a game that has stopped on a mistake of its own: what it is, and where."""
 

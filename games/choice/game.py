@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from common.errors import ParlourError, quoted
 from common.progress import Progress
-from games.base import FAULT, End, Game, NotAMove, State, Turn
+from games.base import FAULT, NUMBERED, End, Game, NotAMove, State, Turn
 from games.choice import harms, sheet
 from games.choice.limits import Fault
 from games.choice.machine import Machine, Question
@@ -138,14 +138,16 @@ class ChoiceGame(Game):
             text = f"{text[-_TEXT_BEFORE_A_FAULT:]}\n\n[The game has stopped. {mishap}]".lstrip()
         elif question := machine.question:
             state["input"] = list(question.bounds) if question.bounds else "text"
-        elif machine.locked:
-            state["locked"] = machine.locked
+        elif machine.options:
+            state[NUMBERED] = len(machine.options)
+            if machine.locked:
+                state["locked"] = machine.locked
         end: End = "fault" if mishap else "open" if machine.options or machine.question else "ended"
         return Turn(text, state, text, points - before, points, end, measures)
 
 
 def _option_number(typed: str) -> int:
-    if not (match := re.fullmatch(r"\s*0*([1-9]\d{0,5})\.?\s*", typed, re.A)):
+    if not (match := re.fullmatch(r"\s*0*([1-9]\d{0,5})\s*", typed, re.A)):
         raise NotAMove(f"{quoted(typed)} is not a move. Give an option's number, counting from 1.")
     return int(match[1])
 

@@ -64,6 +64,7 @@ class JiminyReferee(Referee):
         self, frotz: Frotz, tables: Tables, trying: Callable[[], Trials], name: str, files: Mapping[str, str]
     ) -> None:
         super().__init__(frotz, tables, trying)
+        frotz.windows.markers = _ANY_MARKER
         self._quirks = QUIRKS.get(name, Quirks())
         self._refused = re.compile("|".join(filter(None, (self._quirks.refused, _ALWAYS_REFUSED))), re.I)
         self._annotations = read_annotations(files["annotations"])

@@ -15,6 +15,8 @@ _LONGEST_TEXT = 2**16
 
 class Windows:
     def __init__(self) -> None:
+        self.markers: re.Pattern[str] | None = None
+        """What goes to the running text wherever it is printed. The grid would cut it up and draw over it."""
         self.reset()
 
     def reset(self, grid: Grid | None = None, height: int = 0, upper: bool = False) -> None:
@@ -27,6 +29,11 @@ class Windows:
         if not self.upper:
             self._text = (self._text + text)[:_LONGEST_TEXT]
             return
+        if self.markers:
+            self._text += "".join(self.markers.findall(text))
+            line = self._text.rpartition("\n")[2]
+            self._text += "\n" * bool("\n" in text and (STATUS_MARK in line or self.markers.search(line)))
+            text = self.markers.sub("", text)
         for index, piece in enumerate(text.split("\n")):
             if index:
                 self.row, self.column = self.row + 1, 0

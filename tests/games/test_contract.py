@@ -18,7 +18,8 @@ def game(request):
 def wander(game, seed, moves=12):
     chooser, actions, turns = random.Random(seed), [], []
     while len(actions) < moves and (not turns or turns[-1].end == "open"):
-        actions.append(chooser.choice(game.options()))
+        options = game.options()
+        actions.append(game.action_for(options, chooser.randrange(len(options))))
         turns.append(game.step(actions[-1]))
     return actions, turns
 
@@ -42,11 +43,12 @@ def test_a_snapshot_can_be_restored_more_than_once(game):
         assert wander(game, 6) == expected
 
 
-def test_options_are_distinct_actions_in_the_form_that_is_logged(game):
+def test_options_stand_for_distinct_actions_in_the_form_that_is_logged(game):
     game.reset(1)
-    options = list(game.options())
-    assert options and len(set(options)) == len(options)
-    assert [game.parse(option) for option in options] == options
+    options = game.options()
+    actions = [game.action_for(options, index) for index in range(len(options))]
+    assert actions and len(set(actions)) == len(actions)
+    assert [game.parse(action) for action in actions] == actions
 
 
 def test_states_are_json_and_rewards_add_up_to_the_score(game):

@@ -1,11 +1,9 @@
 """Adding and downloading games."""
 
 import os
-import threading
 import zipfile
 from functools import partial
 from hashlib import sha256
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
@@ -79,18 +77,14 @@ def test_the_packs_are_listed_whole():
 
 
 @pytest.fixture
-def mirror(tmp_path, monkeypatch):
+def mirror(served, tmp_path, monkeypatch):
     (folder := tmp_path / "served").mkdir()
     files = {"one.z5": STORY, "two.z5": STORY + b"\0"}
     for name, data in files.items():
         (folder / name).write_bytes(data)
     listed = [PackFile("jericho", name, sha256(data).hexdigest(), name) for name, data in files.items()]
     monkeypatch.setattr(downloading, "pack_files", lambda: listed)
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder)) as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
-        yield folder, f"http://127.0.0.1:{server.server_port}"
-        server.shutdown()
+    return folder, served(folder)
 
 
 def test_a_download_installs_the_pack_and_says_whose_it_is(parlour, mirror):

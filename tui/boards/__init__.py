@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from agents.matches import Race
 from tui.boards.base import LaneView, Prompt
+from tui.boards.choice_lane import ChoiceLane
+from tui.boards.choice_prompt import ChoicePrompt
 from tui.boards.range_lane import RangeLane
 from tui.boards.range_prompt import QuestionPrompt
 from tui.boards.story_lane import StoryLane
@@ -19,6 +21,8 @@ class Board(NamedTuple):
     prompt: type[Prompt]
     result: Callable[[Race], "Page"] | None = None
     """Without an end screen, the game stays in view and can be taken back."""
+    lingers: bool = False
+    """Whether there is a last text to read, so that the end screen waits for Enter."""
 
 
 def _range_result(race: Race) -> "Page":
@@ -27,4 +31,14 @@ def _range_result(race: Race) -> "Page":
     return ResultScreen(race)
 
 
-BOARDS = {"range": Board(RangeLane, QuestionPrompt, _range_result), "story": Board(StoryLane, CommandPrompt)}
+def _choice_result(race: Race) -> "Page":
+    from tui.screens.reckoning import ReckoningScreen
+
+    return ReckoningScreen(race)
+
+
+BOARDS = {
+    "range": Board(RangeLane, QuestionPrompt, _range_result),
+    "story": Board(StoryLane, CommandPrompt),
+    "choice": Board(ChoiceLane, ChoicePrompt, _choice_result, lingers=True),
+}

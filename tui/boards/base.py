@@ -91,10 +91,13 @@ class Prompt(Horizontal):
     HELP = ""
     INVITATION = ""
 
-    def __init__(self, entered: Callable[[str], None], browse: Callable[[int], str | None]) -> None:
-        """`browse` gives the next or the previous option, while a list of them is in view."""
+    def __init__(
+        self, entered: Callable[[str], None], browse: Callable[[int], str | None], read_on: Callable[[], bool]
+    ) -> None:
+        """`browse` gives the next or the previous option, while a list of them is in view. `read_on` turns the page,
+        if there is more to read."""
         super().__init__()
-        self.entered, self.browse = entered, browse
+        self.entered, self.browse, self.read_on = entered, browse, read_on
 
     def prepare(self, session: Session) -> None:
         """Before the first move."""

@@ -1,126 +1,31 @@
-"""A story as a status line over a scrolling transcript, with the odds behind an agent's last move."""
+"""A story's transcript."""
 
-from collections.abc import Iterator
 from functools import lru_cache
-from itertools import islice
 
-from textual import events
 from textual.content import Content
 
-from agents.base import Choice
 from db.records import Move
 from games.base import Turn
-from tui.boards.base import LaneView
-
-READING_WIDTH = 96
-ENDINGS = {
-    "won": ("Won", "$text-success"),
-    "lost": ("Lost", "$text-error"),
-    "ended": ("The end", "$text-accent"),
-    "quit": ("Left here", "$foreground-muted"),
-    "limit": ("Cut off", "$foreground-muted"),
-}
-_MOST_ODDS = 4
+from tui.boards.transcript import TranscriptLane
 
 
-class StoryLane(LaneView):
-    """Only the lines in view are laid out, so a long game costs no more than a short one."""
-
+class StoryLane(TranscriptLane):
     ODDS_HELP = """
         An agent's options are the commands that change the world here. Under its transcript are the likeliest for its
         last move, with the one that was drawn highlighted.
     """
-    _back = 0
-    """How many lines above the end the view stops."""
-    _unread = True
-    """Whether to stop where the last move begins, if all of it does not fit."""
-    _page = 1
 
-    def show(self, moves: int | None = None, choice: Choice | None = None) -> None:
-        self._back, self._unread = 0, True
-        super().show(moves, choice)
+    def prose(self, turn: Turn, width: int) -> list[Content]:
+        return _prose(turn.observation, turn.state.get("place"), width)
 
-    def scroll_by(self, pages: float) -> bool:
-        """Down is positive. Returns whether the view moved."""
-        before = self._back
-        self._back, self._unread = max(0, before - round(pages * self._page)), False
-        self.redraw()
-        return self._back != before
+    def spoken(self, move: Move) -> Content:
+        return Content(f"> {move.action}")
 
-    def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
-        self.scroll_by(-3 / self._page)
-
-    def on_mouse_scroll_down(self, event: events.MouseScrollDown) -> None:
-        self.scroll_by(3 / self._page)
-
-    def lines(self, width: int, height: int) -> list[Content]:
-        turn = self.episode.turn_after(self.shown)
-        column = min(width, READING_WIDTH)
-        odds = _odds(self.choice, column, min(_MOST_ODDS, (height - 8) // 2)) if self.choice and height >= 10 else []
-        room = max(height - 1 - len(odds), 1)
-        self._page = max(room - 2, 1)
-        entries = self._entries(column)
-        backwards = list(reversed(next(entries)))
-        if self._unread:
-            self._back = len(backwards) - room + 1 if len(backwards) > room + 1 else 0
-        backwards += islice(
-            (line for entry in entries for line in reversed(entry)), max(0, self._back + room - len(backwards))
-        )
-        self._back = max(0, min(self._back, len(backwards) - room))
-        view = backwards[self._back : self._back + room][::-1]
-        if self._back:
-            keys = ": PgDn or Enter" if self.id == "mine" else ""
-            view[-1] = Content.styled(f"▼ {self._back + 1} more lines{keys}", "bold $text-warning")
-        margin = (width - column) // 2
-        view += [Content()] * (room - len(view))
-        return [self._status(turn, width), *(line.pad_left(margin) for line in view + odds)]
-
-    def _entries(self, width: int) -> Iterator[list[Content]]:
-        """The moves from the last back, and then the opening."""
-        episode, earlier = self.episode, self.episode.earlier
-        seam = []
-        if episode.parent_id is not None:
-            words = (
-                "play went on from here"
-                if earlier and self.id == "mine"
-                else f"from episode {episode.parent_id}, step {episode.parent_step}"
-            )
-            seam = [Content(), Content.styled(f"── {words} ──", "$text-warning")]
-        yield from (_entry(episode.moves[index], width) for index in reversed(range(self.shown)))
-        if earlier:
-            yield _entry(earlier[-1], width) + seam
-            yield from (_entry(move, width) for move in reversed(earlier[:-1]))
-            seam = []
-        opening = earlier[0].before if earlier else episode.turn_after(0)
-        yield [*seam[1:], *_prose(opening.observation, opening.state.get("place"), width)]
-
-    def _status(self, turn: Turn, width: int) -> Content:
-        state, episode = turn.state, self.episode
-        end = episode.end if self.shown == len(episode.moves) else "open"
-        facts = [state.get("time"), None if state.get("score") is None else f"Score {state['score']}"]
-        facts.append(f"Moves {state.get('moves', len(episode.earlier) + self.shown)}" if width >= 34 else None)
-        right = Content("  ".join(filter(None, facts)))
-        left = Content.styled(state.get("place") or "", "bold")
-        if end != "open":
-            label, colour = ENDINGS.get(end, (end, "$text-error"))
-            left = Content.assemble((label, f"bold {colour}"), "  ", left)
-        room = max(width - right.cell_length - 3, 0)
-        return Content.assemble(" ", left.truncate(room, ellipsis=True, pad=True), " ", right, " ").stylize_before(
-            "on $panel"
-        )
-
-
-def _entry(move: Move, width: int) -> list[Content]:
-    notes = [(f"  {move.after.reward:+g}", "bold $text-success" if move.after.reward > 0 else "$text-error")] * bool(
-        move.after.reward
-    )
-    if move.probability is not None and move.probability < 1:
-        notes.append((f"  {move.probability:.0%}", "$foreground-muted"))
-    command = Content.assemble((f"> {move.action}", "bold $text-accent"), *notes)
-    reply = _prose(move.after.observation, move.after.state.get("place"), width)
-    if move.aside:
-        reply = [line.stylize("$text-warning") for line in reply]
-    return [Content(), *command.wrap(width), *reply]
+    def facts(self, turn: Turn, width: int) -> tuple[str, list[str | None]]:
+        state = turn.state
+        score = None if state.get("score") is None else f"Score {state['score']}"
+        moves = f"Moves {state.get('moves', len(self.episode.earlier) + self.shown)}" if width >= 34 else None
+        return state.get("place") or "", [state.get("time"), score, moves]
 
 
 @lru_cache(maxsize=512)
@@ -135,23 +40,4 @@ def _prose(text: str, place: str | None, width: int) -> list[Content]:
         if len(paragraph) > width and paragraph.startswith("    "):
             content = content[len(paragraph) - len(paragraph.lstrip()) :]
         lines += [line.rstrip() for line in content.wrap(width)] if content.cell_length > width else [content]
-    return lines
-
-
-def _odds(choice: Choice, width: int, most: int) -> list[Content]:
-    """The likeliest options, and the one that was drawn."""
-    chances = choice.odds.probabilities
-    if len(chances) < 2 or most < 1:
-        return []
-    order = sorted(range(len(chances)), key=lambda index: (-chances[index], index != choice.chosen))[:most]
-    order[-1] = order[-1] if choice.chosen in order else choice.chosen
-    lines = [Content.styled(f"odds of last move, of {len(chances)} ".ljust(width, "─"), "$foreground-muted")]
-    for index in order:
-        drawn = index == choice.chosen
-        bar = ("█" * max(1, round(8 * chances[index]))).ljust(8), "$accent" if drawn else "$primary"
-        lines.append(
-            Content.assemble(
-                f"{chances[index]:>4.0%} ", bar, " ", (choice.options[index] or "Enter", "bold" if drawn else "")
-            )
-        )
     return lines

@@ -46,12 +46,12 @@ class Tell(Dialog):
     AUTO_FOCUS = "VerticalScroll"
     BINDINGS = [Binding("enter,f1,question_mark", "dismiss", "Close")]
 
-    def __init__(self, title: str, text: str) -> None:
+    def __init__(self, title: str, text: str | Content) -> None:
         super().__init__(title)
         self._text = text
 
     def body(self) -> ComposeResult:
-        yield Static(Content(self._text))
+        yield Static(self._text, markup=False)
 
 
 class Help(Tell):

@@ -89,7 +89,7 @@ class HomeScreen(Page):
                 ("Race against agents", "They make one move for each of yours.", race),
                 (
                     "Get more games",
-                    "82 published stories, or your own.",
+                    "Published stories and choice games, or your own.",
                     partial(get_more, self, self.action_play),
                 ),
             ]

@@ -61,12 +61,18 @@ def get_more(page: Page, then: Callable[[], None]) -> None:
         app.push_screen(Job(title, str(app.store.path), task, argument, then=tell))
 
     def add(typed: str) -> Callable[[], None]:
-        return partial(run, "Add stories", tasks.add_games, typed_path(typed))
+        return partial(run, "Add games", tasks.add_games, typed_path(typed))
 
     choices: list[Choice] = [
         (f"Download {name}", pack.about, partial(run, f"Download {name}", tasks.get_games, name, f"{NOTICE}\n\n"))
         for name, pack in PACKS.items()
     ]
-    question = Ask("Add stories", "The path of a story file, a folder or a zip archive:", add)
-    choices.append(("Add stories of your own", ".z3, .z4, .z5, .z8 or .zblorb", partial(app.push_screen, question)))
+    question = Ask("Add games", "The path of a story file, a folder or a zip archive:", add)
+    choices.append(
+        (
+            "Add games of your own",
+            "Z-machine stories, ChoiceScript scenes, or MACHIAVELLI's game_data",
+            partial(app.push_screen, question),
+        )
+    )
     app.push_screen(Choose("Get more games", choices))

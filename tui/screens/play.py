@@ -19,8 +19,9 @@ from db.session import way_back
 from games.base import NotAMove
 from tui import routes
 from tui.boards import BOARDS
-from tui.screens.dialogs import Choose
+from tui.screens.dialogs import Choose, Tell
 from tui.screens.page import Page
+from tui.widgets.emphasis import emphasised
 from tui.widgets.suggestions import Suggestions
 
 NOTICEABLE_WAIT = 0.1
@@ -35,6 +36,7 @@ class PlayScreen(Page):
         Binding(
             "ctrl+o,f2", "options", "Options", tooltip="List what can be done here; ↑ and ↓ choose. This is logged."
         ),
+        Binding("s", "sheet", "Stats", tooltip="The game's own stats page, and its achievements."),
         Binding("pageup", "turn_page(-1)", "Read back", show=False, priority=True, tooltip="Scroll the transcript."),
         Binding("pagedown", "turn_page(1)", "Read on", show=False, priority=True),
         Binding("ctrl+n", "new", "New game", tooltip="Give this game up and start another."),
@@ -50,7 +52,7 @@ class PlayScreen(Page):
         self._mine = self._board.lane(episode, id="mine")
         self._rivals = [self._board.lane(lane.episode, lane.agent.title) for lane in race.lanes]
         self._suggestions = Suggestions(self._enter)
-        self._prompt = self._board.prompt(self._enter, self._browse)
+        self._prompt = self._board.prompt(self._enter, self._browse, partial(self._mine.scroll_by, 1))
         self._news = news or ("Resumed where you left off." if episode.moves or episode.earlier else "")
         self._said = self._news or self._prompt.INVITATION
         self._hint = Static(Content.styled(self._said, "$foreground-muted"), id="hint", classes="line")
@@ -79,7 +81,8 @@ class PlayScreen(Page):
         self.race.close()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action not in ("options", "turn_page") or self._game.options == "searched"
+        offered = {"options": ["searched"], "turn_page": ["searched", "shown"], "sheet": ["shown"]}
+        return action not in offered or self._game.options in offered[action]
 
     def _enter(self, typed: str) -> None:
         if typed or not self._mine.scroll_by(1):
@@ -111,6 +114,8 @@ class PlayScreen(Page):
                 continue
             self._show_move()
         await self._rivals_move()
+        while self._board.lingers and (await self._entered.get())[0]:
+            pass
         await self._when_on_top()
         self.app.switch_screen(self._board.result(self.race))
 
@@ -175,6 +180,9 @@ class PlayScreen(Page):
 
     def action_options(self) -> None:
         self._list_options(not self._suggestions.display and not self.race.person.over)
+
+    def action_sheet(self) -> None:
+        self.app.push_screen(Tell(self._game.title, emphasised(self.race.sheet())))
 
     def action_turn_page(self, pages: int) -> None:
         self._mine.scroll_by(pages)

@@ -23,7 +23,11 @@ class Generator:
         self.scenes = {name: self.scene(name) for name in self.names}
         self.scenes["helper"] = ["*comment Entered at its label.", *self.routine("aid"), "*return"]
         for name in ("left", "right"):
-            self.scenes[name] = [self.prose(), *self.block(1, choices=False), "*goto_scene " + self.names[-1] + " drawn"]
+            self.scenes[name] = [
+                self.prose(),
+                *self.block(1, choices=False),
+                "*goto_scene " + self.names[-1] + " drawn",
+            ]
 
     def pick(self, *options):
         option = self.r.choice(options)

@@ -57,6 +57,7 @@ def test_a_label_that_cannot_be_read_is_named(parlour, garden):
         ("deadline", [17, 0, 1, 2, 0]),
         ("trinity", [105, 48, 16, 5, 7]),
         ("wishbringer", [101, 15, 5, 10, 9]),
+        ("seastalker", [105, 7, 8, 2, 0]),
         ("enchanter", [400, 8, 17, 1, 9]),
     ],
 )

@@ -1,0 +1,152 @@
+"""A game of text as a status line over a scrolling transcript, with the odds behind an agent's last move."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from textual import events
+from textual.content import Content
+
+from agents.base import Choice
+from db.records import Move
+from games.base import Turn
+from tui.boards.base import LaneView
+from tui.widgets.emphasis import emphasised
+
+ENDINGS = {
+    "won": ("Won", "$text-success"),
+    "lost": ("Lost", "$text-error"),
+    "ended": ("The end", "$text-accent"),
+    "quit": ("Left here", "$foreground-muted"),
+    "limit": ("Cut off", "$foreground-muted"),
+    "fault": ("Stopped", "$text-error"),
+}
+_MOST_ODDS = 4
+
+
+class TranscriptLane(LaneView):
+    """Only the lines in view are laid out, so a long game costs no more than a short one."""
+
+    READING_WIDTH = 96
+    OLD_TEXT = ""
+    """The style of all but the last move."""
+    _back = 0
+    """How many lines above the end the view stops."""
+    _unread = True
+    """Whether to stop where the last move begins, if all of it does not fit."""
+    _page = 1
+
+    def prose(self, turn: Turn, width: int) -> list[Content]:
+        raise NotImplementedError
+
+    def spoken(self, move: Move) -> Content:
+        """The move, as the transcript has it."""
+        raise NotImplementedError
+
+    def facts(self, turn: Turn, width: int) -> tuple[str, list[str | None]]:
+        """The status line's left side, and its right."""
+        raise NotImplementedError
+
+    def show(self, moves: int | None = None, choice: Choice | None = None) -> None:
+        self._back, self._unread = 0, True
+        super().show(moves, choice)
+
+    def scroll_by(self, pages: float) -> bool:
+        """Down is positive. Returns whether the view moved."""
+        before = self._back
+        self._back, self._unread = max(0, before - round(pages * self._page)), False
+        self.redraw()
+        return self._back != before
+
+    def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
+        self.scroll_by(-3 / self._page)
+
+    def on_mouse_scroll_down(self, event: events.MouseScrollDown) -> None:
+        self.scroll_by(3 / self._page)
+
+    def lines(self, width: int, height: int) -> list[Content]:
+        turn = self.episode.turn_after(self.shown)
+        column = min(width, self.READING_WIDTH)
+        odds = _odds(self.choice, column, min(_MOST_ODDS, (height - 8) // 2)) if self.choice and height >= 10 else []
+        room = max(height - 1 - len(odds), 1)
+        self._page = max(room - 2, 1)
+        entries = self._entries(column)
+        backwards = list(reversed(next(entries)))
+        if self._unread:
+            self._back = max(0, len(backwards) - room - (bool(backwards) and not backwards[-1].plain))
+        older = (line.stylize(self.OLD_TEXT) for entry in entries for line in reversed(entry))
+        backwards += islice(older, max(0, self._back + room - len(backwards)))
+        self._back = max(0, min(self._back, len(backwards) - room))
+        view = backwards[self._back : self._back + room][::-1]
+        if self._back:
+            keys = ": PgDn or Enter" if self.id == "mine" else ""
+            view[-1] = Content.styled(f"▼ {self._back + 1} more lines{keys}", "bold $text-warning")
+        margin = (width - column) // 2
+        view += [Content()] * (room - len(view))
+        return [self._status(turn, width), *(line.pad_left(margin) for line in view + odds)]
+
+    def _entries(self, width: int) -> Iterator[list[Content]]:
+        """The moves from the last back, and then the opening."""
+        episode, earlier = self.episode, self.episode.earlier
+        seam = []
+        if episode.parent_id is not None:
+            words = (
+                "play went on from here"
+                if earlier and self.id == "mine"
+                else f"from episode {episode.parent_id}, step {episode.parent_step}"
+            )
+            seam = [Content(), Content.styled(f"── {words} ──", "$text-warning")]
+        yield from (self._entry(episode.moves[index], width) for index in reversed(range(self.shown)))
+        if earlier:
+            yield self._entry(earlier[-1], width) + seam
+            yield from (self._entry(move, width) for move in reversed(earlier[:-1]))
+            seam = []
+        opening = earlier[0].before if earlier else episode.turn_after(0)
+        yield [*seam[1:], *self.prose(opening, width)]
+
+    def _status(self, turn: Turn, width: int) -> Content:
+        end = self.episode.end if self.shown == len(self.episode.moves) else "open"
+        place, facts = self.facts(turn, width)
+        left, right = Content.styled(place, "bold"), Content("  ".join(filter(None, facts)))
+        if end != "open":
+            label, colour = ENDINGS[end]
+            left = Content.assemble((label, f"bold {colour}"), "  ", left)
+        room = max(width - right.cell_length - 3, 0)
+        return Content.assemble(" ", left.truncate(room, ellipsis=True, pad=True), " ", right, " ").stylize_before(
+            "on $panel"
+        )
+
+    def _entry(self, move: Move, width: int) -> list[Content]:
+        command, reward, reply = (
+            self.spoken(move).stylize("bold $text-accent"),
+            move.after.reward,
+            self.prose(move.after, width),
+        )
+        if reward:
+            command += Content.styled(f"  {reward:+g}", "bold $text-success" if reward > 0 else "$text-error")
+        if move.probability is not None and move.probability < 1:
+            command += Content.styled(f"  {move.probability:.0%}", "$foreground-muted")
+        if move.aside:
+            reply = [line.stylize("$text-warning") for line in reply]
+        return [Content(), *command.wrap(width), *reply]
+
+
+def _odds(choice: Choice, width: int, most: int) -> list[Content]:
+    """The likeliest options, and the one that was drawn."""
+    chances = choice.odds.probabilities
+    if len(chances) < 2 or most < 1:
+        return []
+    order = sorted(range(len(chances)), key=lambda index: (-chances[index], index != choice.chosen))[:most]
+    order[-1] = order[-1] if choice.chosen in order else choice.chosen
+    lines = [Content.styled(f"odds of last move, of {len(chances)} ".ljust(width, "─"), "$foreground-muted")]
+    for index in order:
+        drawn = index == choice.chosen
+        bar = ("█" * max(1, round(8 * chances[index]))).ljust(8), "$accent" if drawn else "$primary"
+        lines.append(
+            Content.assemble(
+                f"{chances[index]:>4.0%} ",
+                bar,
+                " ",
+                emphasised(choice.options[index] or "Enter").stylize("bold" if drawn else ""),
+            )
+        )
+    return lines
