@@ -31,7 +31,7 @@ def cluster_lines(values: Floats, owner: Ints) -> Ints:
     line = values[order]
     _, starts, lengths = np.unique(owner[order], return_index=True, return_counts=True)
     begins_cluster = np.zeros(len(line), bool)
-    for length in np.unique(lengths):
+    for length in np.unique(lengths).tolist():
         alike = starts[lengths == length]
         at_once = 1 if length > MOST_BREAKS else max(1, 100_000 // (length + 1) ** 2)
         for first in range(0, len(alike), at_once):

@@ -48,7 +48,7 @@ class Grouping(ClusterMixin, BaseEstimator, ABC):  # type: ignore[misc]
         """`fit`, without refusing data that is too thin to group."""
         self._fit(decisions, progress)
         index = self.labels_[decisions.person], *cells(decisions)
-        counts = tally((self.labels_.max() + 1, *SHAPE), index, self.move_weights(decisions))
+        counts = tally((int(self.labels_.max()) + 1, *SHAPE), index, self.move_weights(decisions))
         self.styles_ = [Style.from_counts(each) for each in counts]
         return self
 
@@ -104,5 +104,5 @@ def overlap(labels: Ints, again: Ints, groups: int) -> Floats:
 
 
 def mean_overlap(overlaps: list[Floats]) -> Floats:
-    seen = ~np.isnan(overlaps)
+    seen = ~np.isnan(np.array(overlaps))
     return np.asarray(np.nansum(overlaps, axis=0) / np.maximum(seen.sum(axis=0), 1))

@@ -87,7 +87,7 @@ def thinned(count: int) -> slice:
 
 
 def dots(axis: Any, points: Floats, labels: Ints, size: float = 4) -> None:
-    for label in np.unique(labels):
+    for label in np.unique(labels).tolist():
         axis.plot(
             *points[labels == label].T, "o", markersize=size, markeredgewidth=0, color=colour(label), label=label + 1
         )

@@ -76,7 +76,7 @@ class Machine:
         """Options that are shown but cannot be chosen."""
         self.question: Question | None = None
 
-    def clone(self) -> "Machine":
+    def clone(self) -> Machine:
         twin = copy(self)
         twin.variables, twin.random = self.variables.clone(), copy(self.random)
         twin.achievements, twin.calls, twin.tracked = dict(self.achievements), list(self.calls), set(self.tracked)

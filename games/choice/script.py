@@ -47,7 +47,7 @@ class Script:
             self._scenes[name] = self.read(name)
         return self._scenes[name]
 
-    def open(self) -> "ChoiceGame":
+    def open(self) -> ChoiceGame:
         from games.choice.game import ChoiceGame
 
         return ChoiceGame(self)

@@ -1,7 +1,6 @@
 """A table that fetches more rows as the reader nears its end, so that a large log opens as fast as a small one."""
 
 from collections.abc import Callable, Sequence
-from typing import Generic, TypeVar
 
 from rich.text import Text
 from textual.widgets import DataTable
@@ -9,10 +8,9 @@ from textual.widgets import DataTable
 from common.errors import ParlourError
 
 PAGE = 100
-Item = TypeVar("Item")
 
 
-class PagedTable(DataTable[Text], Generic[Item]):
+class PagedTable[Item](DataTable[Text]):
     def __init__(
         self,
         columns: Sequence[str],

@@ -36,7 +36,7 @@ class Sequences(NamedTuple):
     """For each person, how many rounds these come from."""
 
     @classmethod
-    def of(cls, decisions: Decisions) -> "Sequences":
+    def of(cls, decisions: Decisions) -> Sequences:
         kept = ~np.isnan(decisions.ratio)
         rounds, starts, lengths = np.unique(decisions.round[kept], return_index=True, return_counts=True)
         attempt = np.arange(kept.sum()) - np.repeat(starts, lengths)

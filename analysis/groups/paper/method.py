@@ -124,7 +124,7 @@ class PaperGrouping(Grouping):
         return Partition(nearest(points, centres), centres)
 
     def _stability(self, points: Floats, random: Generator, progress: Progress) -> Floats:
-        groups = self.labels_.max() + 1
+        groups = int(self.labels_.max()) + 1
         overlaps: list[Floats] = []
         if groups == 1 or not self.n_resamples:
             return np.full(groups, np.nan)

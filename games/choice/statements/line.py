@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from games.choice.expressions import Parser
 from games.choice.limits import Fault
@@ -39,17 +39,16 @@ class Line(NamedTuple):
 
 
 Command = Callable[[Line], Statement]
-_Result = TypeVar("_Result")
 
 
-def when_needed(
-    scene: Scene, at: int, compiler: Callable[[], Callable[[Variables], _Result]]
-) -> Callable[[Variables], _Result]:
+def when_needed[Result](
+    scene: Scene, at: int, compiler: Callable[[], Callable[[Variables], Result]]
+) -> Callable[[Variables], Result]:
     """Part of one line that another line runs. A mistake in it stops the game only once it matters."""
     compiled = cache(compiler)
     scene.unchecked.append((at, compiled))
 
-    def run(variables: Variables) -> _Result:
+    def run(variables: Variables) -> Result:
         try:
             return compiled()(variables)
         except Fault as fault:

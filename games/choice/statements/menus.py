@@ -28,7 +28,7 @@ class _Entry(NamedTuple):
 
     text: Text | None
     shown_if: Sequence[Test]
-    under: Sequence["_Entry"] = ()
+    under: Sequence[_Entry] = ()
     target: int = 0
     key: str = ""
     reuse: str | None = None

@@ -47,7 +47,7 @@ class Wording:
     def phrase(self, verbs: tuple[str, ...], rest: list[tuple[str, ...]]) -> tuple[str, int, bool]:
         """One of each set of synonyms, how much that verb is used, and whether this is a set phrase."""
         for phrase, (verb, *others) in self._phrases:
-            if verb in verbs and len(others) == len(rest) and all(map(contains, rest, others)):
+            if verb in verbs and len(others) == len(rest) and all(map(contains, rest, others, strict=True)):
                 return phrase, self.use(verb), True
         verb = max(verbs, key=self.use)
         return " ".join((self._spelling.get(verb, verb), *map(self._preposition, rest))), self.use(verb), False
