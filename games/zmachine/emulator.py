@@ -32,6 +32,10 @@ class _Died(Exception):
     pass
 
 
+class _Silent(_Died):
+    """No one trial is to blame, since a runaway one is stopped."""
+
+
 class Emulator:
     """Any thread may ask. The process is started by the first request."""
 
@@ -50,8 +54,8 @@ class Emulator:
             for _ in range(_MOST_FATAL_TRIALS):
                 try:
                     return self._ask(request)
-                except _Died:
-                    trial = self._process.last_trial if self._process else ""
+                except _Died as death:
+                    trial = self._process.last_trial if self._process and not isinstance(death, _Silent) else ""
                     self.close()
                     deaths += 1
                 if deaths >= 2:
@@ -128,7 +132,7 @@ class _Process:
                 return marshal.loads(self._connection.recv_bytes(2**24))
         except (OSError, EOFError, ValueError) as error:
             raise _Died from error
-        raise _Died
+        raise _Silent
 
 
 def _end(process: subprocess.Popen[bytes], scratch: str) -> None:

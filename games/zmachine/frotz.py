@@ -79,7 +79,7 @@ class Frotz:
         self.windows = Windows()
         self.asked: set[str] = set()
         """What the story asked of the interpreter in the last move: save, restore, undo, restart or quit."""
-        self.moves_begun = 0
+        self.moves_begun = self.runaways = 0
         self.running = self.trying = False
         self._overflowed = False
         self._replace_instructions()
@@ -158,6 +158,7 @@ class Frotz:
 
     def interrupt(self) -> None:
         """Called from another thread, to end a move that does not end."""
+        self.runaways += 1
         self._halted.value = True
 
     def opening_moves(self) -> list[bytes]:

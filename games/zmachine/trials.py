@@ -8,11 +8,14 @@ from games.zmachine.tables import Tables
 
 Permit = Callable[[str], bool]
 """Told of each trial before it is made. It refuses one that has brought the emulator down before."""
+_MOST_RUNAWAYS = 10
+"""In a broken world nearly every command may loop, and each takes a while to stop. After so many, no more are tried."""
 
 
 class Trials:
     def __init__(self, frotz: Frotz, tables: Tables, permit: Permit) -> None:
-        self.frotz, self._tables, self._permit = frotz, tables, permit
+        self.frotz, self._tables, self._permitted = frotz, tables, permit
+        self._last_runaway = frotz.runaways + _MOST_RUNAWAYS
         self.start, self._shown = frotz.snapshot(), frotz.windows.state
 
     def __enter__(self) -> Self:
@@ -63,3 +66,6 @@ class Trials:
         except Halted:
             return False
         return frotz.waiting_at != usual_site
+
+    def _permit(self, trial: str) -> bool:
+        return self.frotz.runaways < self._last_runaway and self._permitted(trial)
