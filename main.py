@@ -8,13 +8,14 @@ import typer
 
 import agents.commands
 import analysis.commands
+import analysis.traits.commands
 import db.commands
 import games.commands
 import tui.commands
 from common.errors import ParlourError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for package in (tui, agents, db, analysis, games):
+for package in (tui, agents, db, analysis, analysis.traits, games):
     app.add_typer(package.commands.commands)
 
 

@@ -55,10 +55,15 @@ def read_rows(
                 continue
             row += [""] * (width + 1 - len(row)) + [""]
             cells = [row[place].strip() for place in places]
-            if any(cells) and not (cells[0].casefold() == required[0] and _column_name(cells[1]) == required[1]):
+            if any(cells) and not (cells[0].casefold() == required[0] and _is_header(row, header)):
                 yield line, cells
     except csv.Error as error:
         raise ParlourError(f"{path.name}, line {next_line}: {error}. Is a quotation mark left open?") from error
+
+
+def _is_header(row: list[str], header: list[str]) -> bool:
+    """With one column, a row that repeats its name could be meant."""
+    return len(header) > 1 and all(_column_name(cell) == name for cell, name in zip(row, header, strict=False))
 
 
 def _find_header(path: Path, lines: list[str], required: Sequence[str]) -> tuple[str, int, list[str]]:

@@ -10,7 +10,7 @@ import tempfile
 import textwrap
 import threading
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -22,6 +22,7 @@ from hypothesis import settings
 from platformdirs import user_data_path
 
 import main
+from analysis.traits import classifier
 from db.log import Log
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -34,7 +35,25 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("PARLOUR_HOME", str(tmp_path / "home"))
     (tmp_path / "cwd").mkdir()
     monkeypatch.chdir(tmp_path / "cwd")
-    return tmp_path / "home"
+    yield tmp_path / "home"
+    classifier.close_all()
+
+
+@pytest.fixture(scope="session")
+def encoder():
+    """Downloaded once, as a user's would be."""
+    code = "from analysis.traits.loading import encoder_folder; print(encoder_folder(lambda *_: None))"
+    found = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    if "cannot be downloaded" in found.stderr:
+        pytest.skip("the classifier's encoder cannot be downloaded")
+    assert not found.returncode, found.stderr
+    return Path(found.stdout.strip())
+
+
+@pytest.fixture
+def classifiers():
+    """The processes under this one, or under another, that hold the trait classifier."""
+    return partial(_running, "traits.worker")
 
 
 @pytest.fixture
@@ -167,12 +186,15 @@ def installed(home):
 @pytest.fixture
 def emulators():
     """The emulators' processes under this one, or under another."""
+    return partial(_running, "zmachine")
 
-    def running(parent=None):
-        children = psutil.Process(parent).children(recursive=True)
-        return [each for each in children if each.status() != "zombie" and "zmachine" in " ".join(each.cmdline())]
 
-    return running
+def _running(module, parent=None):
+    found = []
+    for each in psutil.Process(parent).children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            found += [each] * (module in " ".join(each.cmdline()))
+    return found
 
 
 @pytest.fixture
