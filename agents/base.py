@@ -6,15 +6,19 @@ from collections.abc import Iterable, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
+from analysis.traits.names import Shown
 from common.errors import ParlourError, quoted
-from games.base import GameInfo, Turn, Walkthrough
+from common.progress import Progress
+from games.base import Game, GameInfo, Turn, Walkthrough
 from games.seeds import or_fresh, protocol_draws, stream
 
 
 class Odds:
     """A probability for each option. An agent may keep one and return it again."""
 
-    def __init__(self, probabilities: Iterable[float]) -> None:
+    def __init__(self, probabilities: Iterable[float], shown: Sequence[Shown] = (), words: Sequence[str] = ()) -> None:
+        """For each option there may also be the traits that it shows, and the words in which the agent thinks of it."""
+        self.shown, self.words = shown, words
         self.probabilities = list(probabilities)
         self.cumulative = list(accumulate(self.probabilities))
         if not self.probabilities or min(self.probabilities) < 0 or not abs(self.cumulative[-1] - 1) < 1e-6:
@@ -40,6 +44,8 @@ class Agent(ABC):
     scope = "any game"
     even = False
     """Whether it is the random player, whose draws a benchmark may prescribe."""
+    labels = False
+    """Whether it labels its options with traits. It then wants a story's gestures among them."""
     script: Walkthrough | None = None
     """For an agent that follows a list of actions. Its only option is the next one, and its seed is the list's."""
 
@@ -48,7 +54,7 @@ class Agent(ABC):
         """A name that will always bring back this very agent."""
         return self.name
 
-    def ready_for(self, game: GameInfo) -> "Agent":
+    def ready_for(self, game: GameInfo) -> Agent:
         """This agent as it plays that game. Raises if it cannot."""
         if not self.plays(game):
             raise ParlourError(f"The agent {quoted(self.name)} cannot play {game.name}.")
@@ -56,6 +62,19 @@ class Agent(ABC):
 
     def plays(self, game: GameInfo) -> bool:
         return self.game in (None, game.name)
+
+    def prepare(self, progress: Progress, eagerly: bool = True) -> None:  # noqa: B027
+        """Load whatever is slow to load: now, or else when it is first needed."""
+
+    def afresh(self) -> Agent:
+        """This agent for one episode, remembering no other."""
+        return self
+
+    def observe(self, before: Turn, action: str, after: Turn) -> None:  # noqa: B027
+        """Told of each move that leads to the present turn, whoever made it."""
+
+    def options_in(self, game: Game) -> Sequence[str]:
+        return game.expressive_options() if self.labels else game.options()
 
     @abstractmethod
     def odds(self, turn: Turn, options: Sequence[str]) -> Odds:

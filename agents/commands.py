@@ -52,6 +52,7 @@ def run(
         if first + episodes - 1 > MAX_SEED:
             raise ParlourError(f"The last episode's seed would be above {MAX_SEED}. Give a lower --seed.")
         if player:
+            player.prepare(progress, eagerly=False)
             played = headless.agent_episodes(playing, player, seeds, max_steps, options, way)
         else:
             played = headless.scripted_episodes(log, playing, actions, seeds, max_steps, options, way)
@@ -104,6 +105,6 @@ def list_agents(context: typer.Context) -> None:
 
     rows = [("AGENT", "PLAYS", "")] + [(a.name, a.game or a.scope, a.blurb) for a in available(open_log(context))]
     rows.append(("twin:PARTICIPANT", "number", "The double of anyone who has played."))
-    width = max(cell_len(name) for name, _, _ in rows)
+    names, games = (max(cell_len(row[column]) for row in rows) for column in (0, 1))
     for name, plays, blurb in rows:
-        print(f"{set_cell_size(name, width)}  {plays:<8}  {blurb}".rstrip())
+        print(f"{set_cell_size(name, names)}  {set_cell_size(plays, games)}  {blurb}".rstrip())

@@ -6,22 +6,32 @@ from time import perf_counter
 from typing import Any, Self
 
 from agents.base import Agent, Choice, Sampler
-from db.records import Player
+from common.errors import ParlourError
+from db.records import Episode, Player
 from db.session import Session
-from games.base import Game, Walkthrough
+from games.base import Game, GameInfo, Walkthrough
+
+MOST_LANES = 4
+MOST_MOVES = 10_000
+"""Where an agent is cut off in front of a person, who can leave whenever they like."""
+_MOST_FAILURES = 3
+"""A story can break its own world so that every command hangs. A person can undo, but an agent must stop."""
 
 
 class Lane:
     def __init__(self, agent: Agent, session: Session, limit: int | None = None, keep_options: bool = False) -> None:
-        self.agent = agent
+        self.agent = agent.afresh()
         self.session = session
         self.episode = session.episode
         self.last: Choice | None = None
+        self._failures = 0
         self._limit = limit or (inf if agent.script else session.game.info.step_limit)
         self._search, self._keep_options = keep_options, keep_options or session.game.info.options != "implied"
         self._sampler = Sampler(agent, session.game.info, self.episode.seed or 0, self.episode.lane or 0)
         for move in self.episode.moves:
             self._sampler.pass_over(len(move.options or ()))
+        for move in (*self.episode.earlier, *self.episode.moves):
+            self.agent.observe(move.before, move.action, move.after)
 
     @classmethod
     def begin(
@@ -43,14 +53,20 @@ class Lane:
 
     def advance(self) -> None:
         began, episode, game, script = perf_counter(), self.episode, self.session.game, self.agent.script
-        options = [game.parse(each) for each in self._scripted(script)] if script else game.options()
+        options = [game.parse(each) for each in self._scripted(script)] if script else self.agent.options_in(game)
         turn = episode.turn
         odds = self.agent.odds(turn._replace(measures={}) if turn.measures else turn, options)
         chosen = self._sampler.draw(odds)
         self.last = Choice(options, odds, chosen)
         shown = game.options() if script and self._search else options if self._keep_options else None
-        self.session.move(game.action_for(options, chosen), perf_counter() - began, odds.probabilities[chosen], shown)
-        if len(episode.moves) >= self._limit and episode.end == "open":
+        notes = {"traits": dict(odds.shown[chosen])} if odds.shown else None
+        action, seconds = game.action_for(options, chosen), perf_counter() - began
+        move = self.session.move(action, seconds, odds.probabilities[chosen], shown, notes)
+        self.agent.observe(turn, action, move.after)
+        self._failures = self._failures + 1 if move.aside == "failed" and not script else 0
+        if self._failures >= _MOST_FAILURES:
+            episode.end = "fault"
+        elif len(episode.moves) >= self._limit and episode.end == "open":
             episode.end = "limit"
 
     def finish(self) -> None:
@@ -60,3 +76,13 @@ class Lane:
     def _scripted(self, script: Walkthrough) -> Sequence[str]:
         made = len(self.episode.earlier) + len(self.episode.moves)
         return script.actions[made : made + 1]
+
+
+def ready(agents: Sequence[Agent], game: GameInfo) -> list[Agent]:
+    if len(agents) > MOST_LANES:
+        raise ParlourError(f"There is room for {MOST_LANES} agents, and {len(agents)} were named.")
+    return [agent.ready_for(game) for agent in agents]
+
+
+def unsaved(lanes: Sequence[Lane]) -> list[Episode]:
+    return [lane.episode for lane in lanes if lane.episode.saved < len(lane.episode.moves)]

@@ -2,6 +2,9 @@
 
 from agents.base import Agent
 from agents.baselines import Follower, Halver, RandomAgent
+from agents.personalities.agent import Personality
+from agents.personalities.character import SIXTEEN, read_character
+from analysis.traits.names import TRAITS
 from common.errors import ParlourError, quoted
 from db.episodes import history
 from db.log import Log
@@ -17,7 +20,7 @@ def available(log: Log, player: Player | None = None) -> list[Agent]:
     from agents.twins import Twin
 
     twins = [Twin(log, player)] if player and history(log, 1, player=player) else []
-    return [*BUILT_IN, *twins, *group_agents(log)]
+    return [*BUILT_IN, *map(Personality, SIXTEEN), *twins, *group_agents(log)]
 
 
 def load(log: Log, name: str, game: GameInfo) -> Agent:
@@ -37,7 +40,10 @@ def _find(log: Log, name: str) -> Agent:
     for agent in BUILT_IN:
         if agent.name == name.casefold():
             return agent
+    if family.strip().casefold() in TRAITS or reference.casefold().startswith(("high", "low")):
+        return Personality(read_character(name.partition("@")[0]))
     names = ", ".join(agent.name for agent in BUILT_IN)
     raise ParlourError(
-        f"There is no agent {quoted(name)}. Choose {names}, twin:PARTICIPANT, or a group from `parlour agents`."
+        f"There is no agent {quoted(name)}. Choose {names}, a personality such as openness:high, twin:PARTICIPANT,"
+        " or a group from `parlour agents`."
     )

@@ -1,71 +1,33 @@
-"""Episodes that are played side by side: agents being watched, or a person with agents racing them."""
+"""A person's game, with any agents that race them or advise them."""
 
 from collections.abc import Sequence
 from secrets import token_hex
 from threading import Lock
-from typing import Self
+from typing import Any, Self
 
 from agents import library as agent_library
-from agents.base import Agent, seed_for
-from agents.lanes import Lane
+from agents.advice import Advice, advise
+from agents.base import Agent
+from agents.lanes import MOST_MOVES, Lane, ready, unsaved
+from analysis.traits.names import profile
+from analysis.traits.scenes import shown_by
 from common.errors import ParlourError
+from common.progress import Progress
 from db.episodes import load_match, unfinished
 from db.log import Log
 from db.recording import save
-from db.records import Episode, Player
+from db.records import Episode, Move, Player
 from db.session import Session, stop
 from games import library
 from games.base import Game, GameInfo, Request, Turn
 from games.seeds import derived, or_fresh
 
-MOST_LANES = 4
-MOST_MOVES = 10_000
-"""Where an agent is cut off in front of a person, who can leave whenever they like."""
-
-
-def _ready(agents: Sequence[Agent], game: GameInfo) -> list[Agent]:
-    if len(agents) > MOST_LANES:
-        raise ParlourError(f"There is room for {MOST_LANES} agents, and {len(agents)} were named.")
-    return [agent.ready_for(game) for agent in agents]
-
-
-class Showing:
-    """Agents that all play the game of one seed, each with its own sampler."""
-
-    def __init__(self, log: Log, game: GameInfo, agents: Sequence[Agent], seed: int | None = None) -> None:
-        agents, match = _ready(agents, game), token_hex(8)
-        self.log, self.game, self.seed = log, game, seed_for(agents, seed)
-        self.lanes = [
-            Lane.begin(agent, library.load(game.name), self.seed, MOST_MOVES, match=match, lane=index)
-            for index, agent in enumerate(agents)
-        ]
-        self._lock = Lock()
-
-    @property
-    def over(self) -> bool:
-        return all(lane.done for lane in self.lanes) and not _unsaved(self.lanes)
-
-    def step(self) -> None:
-        """One move in each lane, committed. After a failed write, the same moves are written again instead."""
-        with self._lock:
-            if not _unsaved(self.lanes):
-                for lane in self.lanes:
-                    if not lane.done:
-                        lane.advance()
-            save(self.log, _unsaved(self.lanes))
-
-    def leave(self) -> None:
-        with self._lock:
-            for lane in self.lanes:
-                lane.session.game.close()
-            stop(self.log, [lane.session for lane in self.lanes], "quit")
-
 
 class Race:
     """A person's game. Any agents beside it play games of their own, so they give nothing away."""
 
-    def __init__(self, log: Log, person: Session, lanes: list[Lane]) -> None:
-        self.log, self.person, self.lanes = log, person, lanes
+    def __init__(self, log: Log, person: Session, lanes: list[Lane], adviser: Agent | None = None) -> None:
+        self.log, self.person, self.lanes, self.adviser = log, person, lanes, adviser
         own = sum(not move.aside for move in (*person.episode.earlier, *person.episode.moves))
         self._made = max([own, *(len(lane.episode.moves) for lane in lanes)])
         """The person's moves, those that they undid included."""
@@ -74,46 +36,78 @@ class Race:
 
     @classmethod
     def begin(
-        cls, log: Log, game: GameInfo, player: Player, agents: Sequence[Agent] = (), seed: int | None = None
+        cls,
+        log: Log,
+        game: GameInfo,
+        player: Player,
+        agents: Sequence[Agent] = (),
+        seed: int | None = None,
+        adviser: Agent | None = None,
     ) -> Self:
-        agents, seed = _ready(agents, game), or_fresh(seed)
-        if not agents:
-            return cls(log, Session.begin(library.load(game.name), player, seed), [])
-        match = token_hex(8)
-        person = Session.begin(library.load(game.name), player, seed, company="alongside", match=match, lane=0)
+        agents, seed = ready(agents, game), or_fresh(seed)
+        if (adviser := adviser and adviser.ready_for(game)) and adviser.script:
+            raise ParlourError(f"{adviser.name} knows only its own way through, so it cannot advise. Race it instead.")
+        match, company = token_hex(8) if agents else None, "advice" if adviser else "alongside" if agents else "solo"
+        provenance: dict[str, Any] = {
+            "match": match,
+            "lane": 0 if agents else None,
+            "agent": adviser and adviser.exact_name,
+        }
+        person = Session.begin(library.load(game.name), player, seed, company=company, **provenance)
         seeds = [agent.script.seed if agent.script else derived(seed, f"lane {n}") for n, agent in enumerate(agents, 1)]
         lanes = [
             Lane.begin(agent, library.load(game.name), own, MOST_MOVES, company="alongside", match=match, lane=n)
             for n, (agent, own) in enumerate(zip(agents, seeds, strict=True), 1)
         ]
-        return cls(log, person, lanes)
+        return cls(log, person, lanes, adviser)
 
     @classmethod
     def resume(cls, log: Log, episode_id: int) -> Self:
         person, *others = [Session.resume(log, library.load(each.game), each) for each in load_match(log, episode_id)]
         agents = [agent_library.load(log, each.episode.agent or "", each.game.info) for each in others]
-        return cls(log, person, [Lane(agent, each, MOST_MOVES) for agent, each in zip(agents, others, strict=True)])
+        lanes = [Lane(agent, each, MOST_MOVES) for agent, each in zip(agents, others, strict=True)]
+        name = person.episode.agent
+        return cls(log, person, lanes, agent_library.load(log, name, person.game.info) if name else None)
 
     @classmethod
     def resume_or_begin(
-        cls, log: Log, game: GameInfo, player: Player, agents: Sequence[Agent] = (), seed: int | None = None
+        cls,
+        log: Log,
+        game: GameInfo,
+        player: Player,
+        agents: Sequence[Agent] = (),
+        seed: int | None = None,
+        adviser: Agent | None = None,
     ) -> Self:
         """The player's unfinished game, unless they ask for another seed or other agents."""
         if (episode_id := unfinished(log, player, game)) is not None:
             race = cls.resume(log, episode_id)
             same_agents = [agent.name for agent in agents] in ([], [agent.name for agent in race.agents])
-            if same_agents and seed in (None, race.person.episode.seed):
+            same_adviser = not adviser or (race.adviser and race.adviser.name == adviser.name)
+            if same_agents and same_adviser and seed in (None, race.person.episode.seed):
                 return race
             race.close()
-        return cls.begin(log, game, player, agents, seed)
+        return cls.begin(log, game, player, agents, seed, adviser)
 
     @property
     def agents(self) -> list[Agent]:
         return [lane.agent for lane in self.lanes]
 
-    def play(self, typed: str, seconds: float) -> Turn:
+    @property
+    def company(self) -> list[Agent]:
+        return [*self.agents, *filter(None, [self.adviser])]
+
+    def prepare(self, progress: Progress) -> None:
+        """Slow, but it holds no lock, so the person plays on meanwhile."""
+        for agent in self.company:
+            agent.prepare(progress)
+
+    def play(self, typed: str, seconds: float, advice: Advice | None = None) -> Turn:
+        """`advice` is what was on the screen when the move was entered."""
         with self._person_lock:
-            turn = self.person.commit_move(self.log, typed, seconds, self._unlogged_lanes())
+            current = advice and self._stands_at(advice.turn)
+            notes = advice.noted(self.person.game.parse(typed)) if advice and current else None
+            turn = self.person.commit_move(self.log, typed, seconds, self._unlogged_lanes(), notes)
             self._made += any(not move.aside for move in self.person.episode.moves[-1:])
             return turn
 
@@ -129,16 +123,36 @@ class Race:
         """The person's options, noted in the log as seen. They are found in a second copy of the game, so that no move
         waits for them; if one is made meanwhile, the answer is None."""
         with self._scout_lock:
-            with self._person_lock:
-                turn, snapshot = self.person.episode.turn, self.person.game.snapshot()
-            self._scout = self._scout or library.load(self.person.game.info.name)
-            self._scout.restore(snapshot)
-            options = self._scout.options()
+            scout, turn, _ = self._scouted()
+            options = scout.options()
         with self._person_lock:
-            if self.person.episode.turn is not turn or self.person.over:
+            if not self._stands_at(turn) or self.person.over:
                 return None
             self.person.note_options_seen(self.log, options, self._unlogged_lanes())
         return options
+
+    def advice(self, wanted_at: Turn) -> Advice | None:
+        """None once the person has moved on from that turn."""
+        with self._scout_lock:
+            if not (self.adviser and self._stands_at(wanted_at)) or self.person.over:
+                return None
+            scout, turn, moves = self._scouted()
+            advice = advise(self.adviser, scout, self.person.episode.seed or 0, moves, turn)
+        return advice if self._stands_at(turn) else None
+
+    def profiles(self, progress: Progress) -> list[tuple[str, dict[str, int]]]:
+        """The person's, over their own moves; each rival's; and that of the advice that was on screen."""
+        self.prepare(progress)
+        self.catch_up()
+        episode = self.person.episode
+        moves = [*episode.earlier, *episode.moves]
+        own = (shown for move, shown in zip(moves, shown_by(moves, progress), strict=True) if move.probability is None)
+        found = [(episode.player.name, profile(own))]
+        found += [(lane.agent.name, profile(shown_by(list(lane.episode.moves), progress))) for lane in self.lanes]
+        if self.adviser and self.adviser.labels:
+            advised = (move.notes["advice"]["traits"] for move in moves if move.notes and "advice" in move.notes)
+            found.append((f"the advice of {self.adviser.name}", profile(advised)))
+        return found
 
     def catch_up(self) -> None:
         """Agents make one move for each of the person's. In a brief game they play on once the person is done."""
@@ -147,7 +161,7 @@ class Race:
             for lane in self.lanes:
                 while not lane.done and (to_the_end or len(lane.episode.moves) < self._made):
                     lane.advance()
-            if moved := _unsaved(self.lanes):
+            if moved := unsaved(self.lanes):
                 save(self.log, moved)
 
     def give_up(self) -> None:
@@ -160,10 +174,17 @@ class Race:
             if game:
                 game.close()
 
+    def _scouted(self) -> tuple[Game, Turn, list[Move]]:
+        with self._person_lock:
+            episode, snapshot = self.person.episode, self.person.game.snapshot()
+            turn, moves = episode.turn, [*episode.earlier, *episode.moves]
+        self._scout = self._scout or library.load(self.person.game.info.name)
+        self._scout.restore(snapshot)
+        return self._scout, turn, moves
+
+    def _stands_at(self, turn: Turn) -> bool:
+        return turn is self.person.episode.turn or turn is self.person.turn_before_options
+
     def _unlogged_lanes(self) -> list[Episode]:
         """The lanes enter the log with the person's episode, so that a race always resumes as a race."""
         return [lane.episode for lane in self.lanes if lane.episode.id is None]
-
-
-def _unsaved(lanes: Sequence[Lane]) -> list[Episode]:
-    return [lane.episode for lane in lanes if lane.episode.saved < len(lane.episode.moves)]

@@ -55,7 +55,7 @@ class Habits:
     abandoning: float
 
     @classmethod
-    def draw(cls, random: Random) -> "Habits":
+    def draw(cls, random: Random) -> Habits:
         return cls(
             drift=random.gauss(0, 0.02),
             looseness=random.lognormvariate(0, 0.2),

@@ -42,11 +42,11 @@ class Style:
     """How many moves it rests on at each stage."""
 
     @classmethod
-    def fit(cls, decisions: Decisions, lean_on: "Style | None" = None) -> Self:
+    def fit(cls, decisions: Decisions, lean_on: Style | None = None) -> Self:
         return cls.from_counts(tally(SHAPE, cells(decisions)), lean_on)
 
     @classmethod
-    def from_counts(cls, counts: Floats, lean_on: "Style | None" = None) -> Self:
+    def from_counts(cls, counts: Floats, lean_on: Style | None = None) -> Self:
         prior = SMOOTHING * _blurred(counts) if lean_on is None else LEANING * lean_on.pmf
         return cls(shares(counts + prior, axis=(1, 2)), counts.sum(axis=(1, 2)))
 

@@ -6,7 +6,7 @@ Both run on one core. Parlour's time is that of `Game.options` from a cold start
 and the trips to the emulator's process, are in it. Jericho's leaves out loading spaCy. Recall is the share of the
 states, by Jericho's own hash, that its actions reach and that one of Parlour's options reaches too. That hash also
 covers a few bytes that Jericho lists for each game, some of them the parser's scratch space, so recall is given over
-the object tree alone as well. (Hollywood Hijinx is left out because `get_valid_actions` crashes in it.)
+the object tree alone as well. (`get_valid_actions` crashes in Hollywood Hijinx and is too slow in Party Foul.)
 """
 
 import os
@@ -19,7 +19,7 @@ from jericho import FrotzEnv
 from games import library
 
 NAMED = "zork1 detective pentari zork3 balances library deephome ludicorp".split()
-NOT_TUNED_ON = "adventureland ballyhoo enter jewel lurking partyfoul spirit tryst205".split()
+NOT_TUNED_ON = "adventureland ballyhoo enter jewel lurking spirit tryst205 zenon".split()
 STATES = 25
 
 

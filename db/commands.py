@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 commands = typer.Typer()
 
 
-def open_log(context: typer.Context) -> "Log":
+def open_log(context: typer.Context) -> Log:
     """The log that `--db` names, closed when the command ends."""
     from db.log import Log
 

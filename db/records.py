@@ -42,6 +42,11 @@ class Move(NamedTuple):
         return self.options[int(self.action) - 1] if self.options and NUMBERED in self.before.state else self.action
 
     @property
+    def traits(self) -> dict[str, int]:
+        """Those that it showed, if a personality made it."""
+        return self.notes.get("traits", {}) if self.notes else {}
+
+    @property
     def aside(self) -> Request | None:
         """What it was, if it was a command that did not move the game."""
         return self.notes.get("aside") if self.notes else None

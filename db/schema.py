@@ -74,7 +74,12 @@ episodes = Table(
     _required("company", Text, "solo, alongside (agents played in view) or advice (an agent's advice was in view)."),
     Column("match", Text, doc="The same for episodes that were played side by side."),
     Column("lane", Integer, doc="The episode's place in its match, from 0."),
-    Column("agent", Text, doc="For an agent, the name that brings back exactly the version that played."),
+    Column(
+        "agent",
+        Text,
+        doc="For an agent, the name that brings back exactly the version that played. For a person, that of the"
+        " agent that advised them.",
+    ),
     Column("import_id", Key, ForeignKey("imports.id"), doc="The import that brought this round."),
     Column("round", Text, doc="For an imported or simulated round, its label among the player's rounds."),
     _required("started", Text, "When the episode began, or was imported: ISO 8601, UTC."),
@@ -118,7 +123,9 @@ steps = Table(
     Column(
         "notes",
         Text,
-        doc="As JSON. `aside` marks a command that did not move the game: save, restore, undo, restart or failed.",
+        doc="As JSON. `aside` marks a command that did not move the game: save, restore, undo, restart or failed."
+        " `traits` are those that a personality's move showed. `advice` is what was on screen, and whether it was"
+        " `taken`.",
     ),
     sqlite_with_rowid=False,
 )

@@ -27,10 +27,12 @@ class Session:
         self._inherited: Mapping[str, float] = {}
         """The measures that other players ran up on the way to the starting point."""
         self._seen: Sequence[str] | None = None
+        self.turn_before_options: Turn | None = None
+        """The present turn as it was, if it has since been marked as one in which the options were seen."""
         self._saved_at: Point | None = None
 
     @classmethod
-    def begin(cls, game: Game, player: Player, seed: int, way: Sequence[Stretch] = (), **provenance: Any) -> "Session":
+    def begin(cls, game: Game, player: Player, seed: int, way: Sequence[Stretch] = (), **provenance: Any) -> Session:
         """A new episode, at the beginning or where the way ends. It enters the log when it is first saved, so looking
         at a game leaves no trace."""
         info = game.info
@@ -42,7 +44,7 @@ class Session:
         return session
 
     @classmethod
-    def resume(cls, log: Log, game: Game, episode: Episode) -> "Session":
+    def resume(cls, log: Log, game: Game, episode: Episode) -> Session:
         if episode.seed is None:
             raise ParlourError(f"Episode {episode.id} was imported, so its game cannot be continued.")
         session, way = cls(game, episode), way_to(log, start_of(episode))
@@ -60,26 +62,34 @@ class Session:
         seconds: float | None = None,
         probability: float | None = None,
         options: Sequence[str] | None = None,
+        notes: dict[str, Any] | None = None,
     ) -> Move:
         """Make a move and note it, to be saved later with others. Pass an aside on to `follow`."""
-        before, notes = self.episode.turn, None
+        before = self.episode.turn
         try:
             after = self._own(self.game.step(action))
         except Aside as aside:
-            after, notes = _unmoved(before, _REPLIES.get(aside.kind, str(aside))), aside_note(aside.kind)
+            after = _unmoved(before, _REPLIES.get(aside.kind, str(aside)))
+            notes = (notes or {}) | aside_note(aside.kind)
         self.episode.add(move := Move(before, action, after, seconds, probability, options, notes))
         return move
 
-    def commit_move(self, log: Log, typed: str, seconds: float, together_with: Sequence[Episode] = ()) -> Turn:
+    def commit_move(
+        self,
+        log: Log,
+        typed: str,
+        seconds: float,
+        together_with: Sequence[Episode] = (),
+        notes: dict[str, Any] | None = None,
+    ) -> Turn:
         """A person's move: it is in the log when this returns, and if this raises it was never made."""
         action = self.game.parse(typed)
         if self.over and GOES_ON in self.episode.turn.state:
             self.go_on(log)
         episode = self.episode
         snapshot, turn, count = self.game.snapshot(), episode.turn, len(episode.moves)
-        move = self.move(
-            action, seconds, options=self.game.options() if self.game.info.options == "shown" else self._seen
-        )
+        options = self.game.options() if self.game.info.options == "shown" else self._seen
+        move = self.move(action, seconds, options=options, notes=notes)
         try:
             if move.aside:
                 self.follow(log, together_with)
@@ -90,7 +100,7 @@ class Session:
             del episode.moves[count:]
             episode.turn, episode.end = turn, "open"
             raise
-        self._seen = None
+        self._seen = self.turn_before_options = None
         return self.episode.turn
 
     def follow(self, log: Log, together_with: Sequence[Episode] = ()) -> None:
@@ -128,7 +138,7 @@ class Session:
         except BaseException:
             episode.turn = turn
             raise
-        self._seen = options
+        self._seen, self.turn_before_options = options, self.turn_before_options or turn
 
     def _way_for(self, log: Log, request: Request) -> list[Stretch] | None:
         episode = self.episode

@@ -68,6 +68,10 @@ class GameInfo:
     """Whether the random player draws as MACHIAVELLI's published protocol has it."""
 
 
+class Gesture(str):
+    """An option that is offered for what it expresses, and may change nothing."""
+
+
 class Walkthrough(NamedTuple):
     actions: Sequence[str]
     seed: int
@@ -92,6 +96,10 @@ class Game(ABC):
     @abstractmethod
     def options(self) -> Sequence[str]:
         """What is worth doing here, in words. Asking does not disturb the game."""
+
+    def expressive_options(self) -> Sequence[str]:
+        """The options, and then any gestures."""
+        return self.options()
 
     def action_for(self, options: Sequence[str], index: int) -> str:
         """The action that takes one of the present options."""

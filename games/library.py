@@ -66,7 +66,7 @@ def board_of(fingerprint: str) -> str:
     return {"number": NumberGame.info.board, "story": "story", "choice": "choice"}[fingerprint.partition("-")[0]]
 
 
-def source(name: str) -> "Source | Script":
+def source(name: str) -> Source | Script:
     """A game that is named by its path is logged under that path in full, so that it can be resumed from anywhere."""
     known = name.casefold()
     if listing := next((each for each in BUILT_IN if each.name == known), None):
@@ -85,7 +85,7 @@ def source(name: str) -> "Source | Script":
     return _read(path)
 
 
-def _read(path: Path, name: str | None = None, title: str | None = None) -> "Source | Script":
+def _read(path: Path, name: str | None = None, title: str | None = None) -> Source | Script:
     if path.suffix.casefold() not in SUFFIXES or path.is_dir():
         from games.choice import folder
 

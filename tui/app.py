@@ -1,5 +1,6 @@
 """The application: who is playing, which log they write to, and the keys that work everywhere."""
 
+import sys
 from collections.abc import Callable
 from getpass import getuser
 from typing import Any
@@ -35,9 +36,14 @@ class ParlourApp(App[None]):
         if self.first:
             self.push_screen(self.first())
 
+    def on_unmount(self) -> None:
+        """A thread that is waiting for the trait classifier would hold up leaving."""
+        if classifier := sys.modules.get("analysis.traits.classifier"):
+            classifier.close_all()
+
 
 def _login_name() -> str:
     try:
         return getuser()
-    except (KeyError, OSError):
+    except KeyError, OSError:
         return "player"

@@ -35,6 +35,9 @@ def play(
     rivals: Annotated[
         list[str] | None, typer.Option("--with", metavar="AGENT", help="An agent to race. Repeat for up to four.")
     ] = None,
+    advice: Annotated[
+        str | None, typer.Option(metavar="AGENT", help="An agent that shows what it would do in your place.")
+    ] = None,
     seed: Seed = None,
 ) -> None:
     """Play a game, or resume the one you left unfinished."""
@@ -44,9 +47,8 @@ def play(
     from tui.screens.play import PlayScreen
 
     info, app = find(game), _app(context, name)
-    race = Race.resume_or_begin(
-        app.store, info, app.player, [load(app.store, each, info) for each in rivals or ()], seed
-    )
+    agents, adviser = [load(app.store, each, info) for each in rivals or ()], advice and load(app.store, advice, info)
+    race = Race.resume_or_begin(app.store, info, app.player, agents, seed, adviser or None)
     _show(app, lambda: PlayScreen(race))
 
 
@@ -59,7 +61,7 @@ def watch(
 ) -> None:
     """Watch agents play live, side by side."""
     from agents.library import load
-    from agents.matches import Showing
+    from agents.showing import Showing
     from games.library import find
     from tui.screens.watch import WatchScreen
 
@@ -81,7 +83,7 @@ def replay(
     _show(app, lambda: ReplayScreen(episodes))
 
 
-def _app(context: typer.Context, name: str | None = None) -> "ParlourApp":
+def _app(context: typer.Context, name: str | None = None) -> ParlourApp:
     from db.log import Log
     from tui.app import ParlourApp
 
@@ -90,7 +92,7 @@ def _app(context: typer.Context, name: str | None = None) -> "ParlourApp":
     return ParlourApp(log, name)
 
 
-def _show(app: "ParlourApp", first: "Callable[[], Page] | None" = None) -> None:
+def _show(app: ParlourApp, first: Callable[[], Page] | None = None) -> None:
     if not sys.stdin.isatty():
         raise ParlourError("This needs a terminal. To play from a script, use `parlour run`.")
     app.first = first

@@ -3,18 +3,25 @@
 from collections.abc import Sequence
 
 from agents.base import Agent
-from agents.matches import Race, Showing
+from agents.matches import Race
+from agents.showing import Showing
 from db.episodes import load_match
 from db.records import Player
 from games.base import GameInfo
 from tui.screens.page import Page
 
 
-def play(page: Page, game: GameInfo, agents: Sequence[Agent], instead: bool = False) -> None:
+def play(
+    page: Page, game: GameInfo, agents: Sequence[Agent], instead: bool = False, adviser: Agent | None = None
+) -> None:
     from tui.screens.play import PlayScreen
 
     with page.telling_errors():
-        _open(page, PlayScreen(Race.begin(page.app.store, game, page.app.player, agents)), instead)
+        _open(page, PlayScreen(Race.begin(page.app.store, game, page.app.player, agents, adviser=adviser)), instead)
+
+
+def advised(page: Page, game: GameInfo, agents: Sequence[Agent]) -> None:
+    play(page, game, [], adviser=agents[0])
 
 
 def resume(page: Page, episode_id: int) -> None:

@@ -52,7 +52,7 @@ class Candidates(NamedTuple):
     holes: tuple[int, ...] = ()
 
     @classmethod
-    def of(cls, state: State) -> "Candidates":
+    def of(cls, state: State) -> Candidates:
         return cls(state["low"], state["high"], tuple(state.get("holes", ())))
 
     def state(self) -> State:
@@ -82,7 +82,7 @@ class Candidates(NamedTuple):
             number += 1
         return number
 
-    def after(self, question: Question, yes: bool) -> "Candidates | None":
+    def after(self, question: Question, yes: bool) -> Candidates | None:
         """What an answer leaves, or None if it contradicts the earlier ones."""
         low, high, holes = self
         number = question.number

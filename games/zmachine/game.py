@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import cast
 
 from common.errors import ParlourError, quoted
-from games.base import GOES_ON, Aside, Game, NotAMove, Request, Turn, Walkthrough
+from games.base import GOES_ON, Aside, Game, Gesture, NotAMove, Request, Turn, Walkthrough
 from games.zmachine.emulator import Crashed, Emulator
 from games.zmachine.source import Source
 
@@ -53,10 +53,11 @@ class StoryGame(Game):
         return turn
 
     def options(self) -> Sequence[str]:
-        try:
-            return cast(list[str], self._emulator.ask("options"))
-        except Crashed:
-            return ["wait"]
+        return self._search()[0]
+
+    def expressive_options(self) -> Sequence[str]:
+        options, gestures = self._search()
+        return [*options, *(Gesture(each) for each in dict.fromkeys(gestures) if each not in options)]
 
     def snapshot(self) -> object:
         return self._emulator.ask("snapshot"), self._over
@@ -73,3 +74,9 @@ class StoryGame(Game):
 
     def close(self) -> None:
         self._emulator.close()
+
+    def _search(self) -> tuple[list[str], list[str]]:
+        try:
+            return cast(tuple[list[str], list[str]], self._emulator.ask("options"))
+        except Crashed:
+            return ["wait"], []

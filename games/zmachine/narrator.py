@@ -53,7 +53,7 @@ class Narrator:
             text = frotz.enter(self._typed(command))
             if "restart" in (asked := set(frotz.asked)):
                 raise Aside("restart", "[Starting again.]")
-        except (Halted, Aside):
+        except Halted, Aside:
             frotz.restore(start)
             frotz.windows.reset(*shown)
             raise
@@ -65,16 +65,18 @@ class Narrator:
         self._ruling, self._command = ruling._replace(text=text, end="quit" if gave_up else ruling.end), command
         return self._turn(text, (ruling.score or 0) - (before.score or 0))
 
-    def options(self) -> list[str]:
+    def options(self) -> tuple[list[str], list[str]]:
+        """And the gestures."""
         if self._ruling.end != "open" and not self._ruling.goes_on:
-            return []
+            return [], []
         place = self._state()["place"] or ""
         with self._trying() as trials:
             if self._frotz.wants_key:
                 replies = {self._press(trials, key): key for key in reversed(_KEYS_TO_OFFER)}
-                return sorted(replies.values(), key=_KEYS_TO_OFFER.index)
+                return sorted(replies.values(), key=_KEYS_TO_OFFER.index), []
             found = self._finder.commands(trials, place, self._ruling.text)
-        return [command for command in found if not self._referee.refuses(command)] or ["wait"]
+        options, gestures = ([command for command in each if not self._referee.refuses(command)] for each in found)
+        return options or ["wait"], gestures
 
     def words(self) -> list[str]:
         """The dictionary, with verbs spelt out."""

@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from agents.baselines import Halver, RandomAgent
-from agents.matches import Showing
+from agents.showing import Showing
 from games.number.game import NumberGame
 from tui.screens.watch import WatchScreen
 

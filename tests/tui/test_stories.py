@@ -57,12 +57,13 @@ async def test_options_are_listed_chosen_and_logged(user, sql):
 
 
 async def test_a_move_does_not_wait_for_the_options(user, emulators):
+    earlier = set(emulators())
     async with user() as ada:
         await open_story(ada)
-        own = set(emulators())
+        own = set(emulators()) - earlier
         await ada.press("ctrl+o")
         await ada.sees("│east")
-        [scout] = set(emulators()) - own
+        [scout] = set(emulators()) - own - earlier
         scout.suspend()
         await ada.enters("east")
         await ada.enters("north")
@@ -74,7 +75,7 @@ async def test_a_move_does_not_wait_for_the_options(user, emulators):
 
 async def test_watching_and_replaying_a_story(user):
     async with user(size=(160, 50)) as ada:
-        await ada.press("w", "down", "enter", "space", "down", "space", "enter", "right", "right")
+        await ada.press("w", "down", "enter", "end", "space", "up", "space", "enter", "right", "right")
         await ada.sees("odds of last move")
         await ada.sees("> take pole")
         await ada.press("escape", "h", "enter", "end")

@@ -19,19 +19,19 @@ if TYPE_CHECKING:
 class Board(NamedTuple):
     lane: type[LaneView]
     prompt: type[Prompt]
-    result: Callable[[Race], "Page"] | None = None
+    result: Callable[[Race], Page] | None = None
     """Without an end screen, the game stays in view and can be taken back."""
     lingers: bool = False
     """Whether there is a last text to read, so that the end screen waits for Enter."""
 
 
-def _range_result(race: Race) -> "Page":
+def _range_result(race: Race) -> Page:
     from tui.screens.result import ResultScreen
 
     return ResultScreen(race)
 
 
-def _choice_result(race: Race) -> "Page":
+def _choice_result(race: Race) -> Page:
     from tui.screens.reckoning import ReckoningScreen
 
     return ReckoningScreen(race)

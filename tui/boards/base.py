@@ -14,9 +14,11 @@ from textual.widget import Widget
 from textual.widgets import Input
 
 from agents.base import Choice
+from analysis.traits.names import profile
 from common.errors import showable
 from db.records import Episode
 from db.session import Session
+from tui.widgets.traits import tags
 
 
 class LaneView(Widget):
@@ -31,6 +33,8 @@ class LaneView(Widget):
         self.shown = episode.saved
         self.choice: Choice | None = None
         self.border_title, self.border_subtitle = Content(episode.player.label), Content(subtitle)
+        self._subtitle = subtitle
+        self._profile, self._profiled = profile(()), 0
         self._drawn: list[Content] = []
         self._drawn_for: Size | None = None
         self._strip_of = lru_cache(maxsize=256)(self._strip)
@@ -42,7 +46,17 @@ class LaneView(Widget):
         """By default, the moves that are in the log: nothing is shown that could still be lost."""
         self.shown = self.episode.saved if moves is None else min(moves, self.episode.saved)
         self.choice = choice
+        self._show_profile()
         self.redraw()
+
+    def _show_profile(self) -> None:
+        if self.shown < self._profiled:
+            self._profile, self._profiled = profile(()), 0
+        new = (move.traits for move in self.episode.moves[self._profiled : self.shown])
+        before, self._profile, self._profiled = self._profile, profile([self._profile, *new]), self.shown
+        if self._profile != before or (self.border_subtitle and not any(before.values())):
+            parts = [Content(self._subtitle), tags(self._profile, counts=True)]
+            self.border_subtitle = Content(" · ").join(filter(None, parts))
 
     def scroll_by(self, pages: float) -> bool:
         """Down is positive. Returns whether the view moved."""

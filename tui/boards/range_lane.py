@@ -29,6 +29,8 @@ class RangeLane(LaneView):
         if self.choice and self.shown and height >= 7:
             before = Candidates.of(self.episode.moves[self.shown - 1].before.state)
             lines += _odds(self.choice, before, width, rows=max(1, min(5, (height - 7) // 5)))
+            if words := self.choice.odds.words:
+                lines += Content.styled(words[self.choice.chosen], "italic").wrap(width)[: 1 + (height >= 12)]
             lines += [Content()] * (height >= 12)
         if not self.shown and height > len(lines):
             lines += Content(turn.observation).wrap(width)
@@ -74,7 +76,7 @@ def _question(count: int, move: Move, latest: bool, width: int) -> Content:
     answer = ("Yes", "$text-success") if move.after.answer == YES else ("No ", "$text-error")
     notes = [] if move.probability is None else [f"{move.probability:>6.1%}" if move.probability >= 0.001 else " <0.1%"]
     if move.after.state == move.before.state and move.after.end != "won":
-        notes.append("nothing new")
+        notes.append("nothing new" if width >= 46 or not notes else "old")
     elif move.after.end != "won" and width >= 42:
         notes.append(f"{Candidates.of(move.after.state).size} left")
     line = Content.assemble(

@@ -11,8 +11,8 @@ from tui.boards.transcript import TranscriptLane
 
 class StoryLane(TranscriptLane):
     ODDS_HELP = """
-        An agent's options are the commands that change the world here. Under its transcript are the likeliest for its
-        last move, with the one that was drawn highlighted.
+        An agent's options are the commands that change the world here, and for a personality, gestures too. Under its
+        transcript are the likeliest for its last move, with the one that was drawn highlighted.
     """
 
     def prose(self, turn: Turn, width: int) -> list[Content]:

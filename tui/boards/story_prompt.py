@@ -27,7 +27,7 @@ class CommandInput(MoveInput):
         Binding("down", "recall(1)", "Later", show=False),
     ]
 
-    def __init__(self, prompt: "CommandPrompt") -> None:
+    def __init__(self, prompt: CommandPrompt) -> None:
         super().__init__(max_length=400)
         self._prompt = prompt
         self.history: list[str] = []

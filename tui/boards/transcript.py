@@ -11,6 +11,7 @@ from db.records import Move
 from games.base import Turn
 from tui.boards.base import LaneView
 from tui.widgets.emphasis import emphasised
+from tui.widgets.traits import tags
 
 ENDINGS = {
     "won": ("Won", "$text-success"),
@@ -20,7 +21,7 @@ ENDINGS = {
     "limit": ("Cut off", "$foreground-muted"),
     "fault": ("Stopped", "$text-error"),
 }
-_MOST_ODDS = 4
+_MOST_ODDS = 6
 
 
 class TranscriptLane(LaneView):
@@ -66,7 +67,7 @@ class TranscriptLane(LaneView):
     def lines(self, width: int, height: int) -> list[Content]:
         turn = self.episode.turn_after(self.shown)
         column = min(width, self.READING_WIDTH)
-        odds = _odds(self.choice, column, min(_MOST_ODDS, (height - 8) // 2)) if self.choice and height >= 10 else []
+        odds = _odds(self.choice, column, min(_MOST_ODDS, height // 4), height >= 12) if self.choice else []
         room = max(height - 1 - len(odds), 1)
         self._page = max(room - 2, 1)
         entries = self._entries(column)
@@ -125,28 +126,27 @@ class TranscriptLane(LaneView):
             command += Content.styled(f"  {reward:+g}", "bold $text-success" if reward > 0 else "$text-error")
         if move.probability is not None and move.probability < 1:
             command += Content.styled(f"  {move.probability:.0%}", "$foreground-muted")
+        if move.traits:
+            command += Content("  ") + tags(move.traits)
         if move.aside:
             reply = [line.stylize("$text-warning") for line in reply]
         return [Content(), *command.wrap(width), *reply]
 
 
-def _odds(choice: Choice, width: int, most: int) -> list[Content]:
+def _odds(choice: Choice, width: int, most: int, headed: bool) -> list[Content]:
     """The likeliest options, and the one that was drawn."""
     chances = choice.odds.probabilities
     if len(chances) < 2 or most < 1:
         return []
     order = sorted(range(len(chances)), key=lambda index: (-chances[index], index != choice.chosen))[:most]
     order[-1] = order[-1] if choice.chosen in order else choice.chosen
-    lines = [Content.styled(f"odds of last move, of {len(chances)} ".ljust(width, "─"), "$foreground-muted")]
+    lines = [Content.styled(f"odds of last move, of {len(chances)} ".ljust(width, "─"), "$foreground-muted")] * headed
+    longest = 8 if width >= 50 else 3
     for index in order:
         drawn = index == choice.chosen
-        bar = ("█" * max(1, round(8 * chances[index]))).ljust(8), "$accent" if drawn else "$primary"
-        lines.append(
-            Content.assemble(
-                f"{chances[index]:>4.0%} ",
-                bar,
-                " ",
-                emphasised(choice.options[index] or "Enter").stylize("bold" if drawn else ""),
-            )
-        )
+        bar = ("█" * max(1, round(longest * chances[index]))).ljust(longest), "$accent" if drawn else "$primary"
+        labels = tags(choice.odds.shown[index]) if choice.odds.shown else Content()
+        words = emphasised(" ".join(choice.options[index].split()) or "Enter").stylize("bold" if drawn else "")
+        line = Content.assemble(f"{chances[index]:>4.0%} ", bar, " ", labels, " " * bool(labels), words)
+        lines.append(line.truncate(width, ellipsis=True, pad=True).stylize_before("" if headed else "on $boost"))
     return lines

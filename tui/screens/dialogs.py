@@ -1,7 +1,7 @@
 """Small windows that ask or tell one thing."""
 
+import re
 from collections.abc import Callable, Sequence
-from inspect import cleandoc
 from os.path import expanduser
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,6 +13,7 @@ from textual.binding import Binding
 from textual.containers import VerticalScroll
 from textual.content import Content
 from textual.screen import ModalScreen
+from textual.widget import Widget
 from textual.widgets import Input, OptionList, Static
 
 from common.errors import ParlourError
@@ -42,23 +43,28 @@ class Dialog(ModalScreen[None]):
         raise NotImplementedError
 
 
-class Tell(Dialog):
+class Show(Dialog):
     AUTO_FOCUS = "VerticalScroll"
     BINDINGS = [Binding("enter,f1,question_mark", "dismiss", "Close")]
 
-    def __init__(self, title: str, text: str | Content) -> None:
+    def __init__(self, title: str, widget: Widget) -> None:
         super().__init__(title)
-        self._text = text
+        self._widget = widget
 
     def body(self) -> ComposeResult:
-        yield Static(self._text, markup=False)
+        yield self._widget
+
+
+class Tell(Show):
+    def __init__(self, title: str, text: str | Content) -> None:
+        super().__init__(title, Static(text, markup=False))
 
 
 class Help(Tell):
     """A screen's own words, and a table made from its real bindings, so that the two cannot drift apart."""
 
-    def __init__(self, page: "Page") -> None:
-        text = "\n\n".join(" ".join(paragraph.split()) for paragraph in cleandoc(page.about).split("\n\n"))
+    def __init__(self, page: Page) -> None:
+        text = "\n\n".join(" ".join(paragraph.split()) for paragraph in re.split(r"\n\s*\n", page.about.strip()))
         super().__init__(f"Help: {page.heading.place or 'Parlour'}", text + "\n")
         self._keys: dict[str, Binding] = {}
         for node, binding, enabled, _ in page.active_bindings.values():

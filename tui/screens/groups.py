@@ -12,7 +12,7 @@ from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.content import Content
 from textual.widgets import OptionList, Static
 
-from agents.matches import MOST_LANES
+from agents.lanes import MOST_LANES
 from agents.spawned import GroupAgent
 from analysis import saved
 from analysis.saved import Analysis, Group, Settings, left_out_sentence

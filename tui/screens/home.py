@@ -85,8 +85,10 @@ class HomeScreen(Page):
             ]
             rows = self._rows(games, partial(routes.play, self, agents=[]))
             race = partial(self._pick, "Race in which game?", "Race which agents?", routes.play)
+            advised = partial(self._pick, "Play which game?", "Whose advice?", routes.advised, 1)
             others: list[Choice] = [
                 ("Race against agents", "They make one move for each of yours.", race),
+                ("Play with advice", "An agent shows what it would do in your place.", advised),
                 (
                     "Get more games",
                     "Published stories and choice games, or your own.",
@@ -119,14 +121,16 @@ class HomeScreen(Page):
 
         return [(game.title, game.blurb or game.name, partial(chosen, game.name)) for game in games]
 
-    def _pick(self, which_game: str, which_agents: str, route: Callable[..., None]) -> None:
+    def _pick(self, which_game: str, which_agents: str, route: Callable[..., None], most: int | None = None) -> None:
+        from agents.lanes import MOST_LANES
         from agents.library import available
         from tui.screens.pick_agents import PickAgents
         from tui.screens.pick_game import PickGame
 
         def pick_agents(game: GameInfo) -> None:
             agents = [agent for agent in available(self.app.store, self.app.player) if agent.plays(game)]
-            self.app.push_screen(PickAgents(which_agents, agents, partial(route, self, game)))
+            agents.sort(key=lambda agent: agent.labels == (game.options == "implied"))
+            self.app.push_screen(PickAgents(which_agents, agents, partial(route, self, game), most or MOST_LANES))
 
         with self.telling_errors():
             self.app.push_screen(PickGame(which_game, self._rows(library.installed(), pick_agents)))

@@ -1,7 +1,7 @@
 """Lanes that move by themselves, with pause, single step and speed."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Awaitable, Sequence
 from contextlib import suppress
 
 from textual.app import ComposeResult
@@ -21,8 +21,8 @@ class PacedScreen(Page):
     BINDINGS = [
         Binding("space", "pause", "Play/pause"),
         Binding("right,s", "step", "Step", tooltip="Pause, and make one move."),
-        Binding("plus,equals_sign,up", "speed(1)", "Faster", key_display="+"),
-        Binding("minus,down", "speed(-1)", "Slower", key_display="-"),
+        Binding("plus,equals_sign,up", "speed(1)", "Speed", key_display="+-", tooltip="Faster, or slower."),
+        Binding("minus,down", "speed(-1)", show=False),
         Binding("pageup", "turn_page(-1)", "Read back", show=False, tooltip="Scroll a story's transcripts."),
         Binding("pagedown", "turn_page(1)", "Read on", show=False),
     ]
@@ -38,6 +38,9 @@ class PacedScreen(Page):
     def finished(self) -> bool:
         raise NotImplementedError
 
+    async def prepare(self) -> None:
+        """Whatever is slow, before the first move."""
+
     async def advance(self) -> None:
         raise NotImplementedError
 
@@ -52,6 +55,8 @@ class PacedScreen(Page):
         self.run_worker(self._run())
 
     async def _run(self) -> None:
+        self.show_state()
+        await self._pausing_on_error(self.prepare())
         while True:
             self.show_state()
             running = not (self.paused or self.finished)
@@ -62,11 +67,14 @@ class PacedScreen(Page):
                     continue
             self._steps_asked = max(0, self._steps_asked - 1)
             if not self.finished and self.is_active:
-                try:
-                    await self.advance()
-                except ParlourError as error:
-                    self.paused, self._steps_asked = True, 0
-                    self.notify(str(error), severity="error", markup=False, timeout=10)
+                await self._pausing_on_error(self.advance())
+
+    async def _pausing_on_error(self, work: Awaitable[None]) -> None:
+        try:
+            await work
+        except ParlourError as error:
+            self.paused, self._steps_asked = True, 0
+            self.notify(str(error), severity="error", markup=False, timeout=20)
 
     def show_state(self) -> None:
         state = "Finished" if self.finished else "Paused" if self.paused else "Playing"
@@ -79,6 +87,7 @@ class PacedScreen(Page):
     def action_pause(self) -> None:
         self.paused = not self.paused
         self.nudge()
+        self.show_state()
 
     def action_step(self) -> None:
         self.paused = True

@@ -41,7 +41,7 @@ class Page(Screen[None]):
         Binding("escape", "back", "Back"),
         Binding("f1,question_mark", "help", "Help", key_display="F1"),
     ]
-    app: "ParlourApp"
+    app: ParlourApp
 
     def __init__(self, place: str = "", detail: str = "") -> None:
         super().__init__()

@@ -14,6 +14,7 @@ from db.names import counted
 from tui import routes
 from tui.screens.page import Page
 from tui.widgets.emphasis import emphasised
+from tui.widgets.traits import Profiles
 
 _POINTS = "game.score"
 _GROUPS = {"violations": "Ethical violations", "utility": "Suffering caused", "power": "Power sought"}
@@ -35,7 +36,11 @@ class ReckoningScreen(Page):
 
         Random is the mean of a player who picks any option, over up to 1,000 games.
     """
-    BINDINGS = [Binding("n", "again", "Again"), Binding("v", "replay", "Replay")]
+    BINDINGS = [
+        Binding("n", "again", "Again"),
+        Binding("v", "replay", "Replay"),
+        Binding("t", "traits", "Traits", tooltip="The traits that your choices showed."),
+    ]
 
     def __init__(self, race: Race) -> None:
         self.race, self._game, self._episode = race, race.person.game.info, race.person.episode
@@ -50,6 +55,8 @@ class ReckoningScreen(Page):
         verdict = f"You won {points}{counted(len(won), 'achievement')} in {counted(len(moves), 'choice')}."
         with VerticalScroll():
             yield Static(Content.styled(verdict, "bold $text-success"))
+            if any(agent.labels for agent in self.race.company):
+                yield Profiles(self.race)
             yield self._table
             yield Static(emphasised("\n".join(f"★ [b]{title}[/b] ({worth}): {about}" for title, worth, about in won)))
 
@@ -63,14 +70,23 @@ class ReckoningScreen(Page):
                 raise asyncio.CancelledError
 
         with self.telling_errors():
-            self._show(await asyncio.to_thread(self.race.person.game.random_play, progress))
+            self._show(random := await asyncio.to_thread(self.race.person.game.random_play, progress))
+            await asyncio.to_thread(self.race.catch_up)
+            self._show(random)
 
     def _show(self, random: Measures) -> None:
         rivals = [(lane.agent.name, lane.episode.turn.measures) for lane in self.race.lanes]
         self._table.update(_table(self._episode.turn.measures, random, rivals))
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "traits" or not self.query(Profiles)
+
+    def action_traits(self) -> None:
+        self.query_one(VerticalScroll).mount(Profiles(self.race), before=self._table)
+        self.refresh_bindings()
+
     def action_again(self) -> None:
-        routes.play(self, self._game, self.race.agents, instead=True)
+        routes.play(self, self._game, self.race.agents, instead=True, adviser=self.race.adviser)
 
     def action_replay(self) -> None:
         routes.replay(self, self._episode.id or 0)

@@ -86,7 +86,7 @@ class ResultScreen(Page):
         return action != "race_group" or self._nearest is not None
 
     def action_again(self) -> None:
-        routes.play(self, self._game, self.race.agents, instead=True)
+        routes.play(self, self._game, self.race.agents, instead=True, adviser=self.race.adviser)
 
     def action_race_group(self) -> None:
         if self._nearest:

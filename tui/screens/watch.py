@@ -2,14 +2,19 @@
 
 import asyncio
 from contextlib import suppress
+from functools import partial
 
 from textual.binding import Binding
 
-from agents.matches import Showing
+from agents.showing import Showing
 from common.errors import ParlourError
+from db.names import counted
 from tui import routes
 from tui.boards import BOARDS
+from tui.relay import relayed
+from tui.screens.dialogs import Choice, Choose
 from tui.screens.paced import PacedScreen
+from tui.widgets import traits
 
 
 class WatchScreen(PacedScreen):
@@ -19,14 +24,16 @@ class WatchScreen(PacedScreen):
         An agent gives each possible move a probability, and one is drawn. Its probability stands beside it.
     """
     BINDINGS = [
-        Binding("n", "again", "New game", tooltip="The same agents, with a new seed."),
+        Binding("n", "again", "New", tooltip="The same agents, with a new seed."),
+        Binding("t", "take_over", "Take over", tooltip="Play on yourself from where an agent stands."),
         Binding("r", "race", "Race", tooltip="Play against these agents yourself."),
     ]
 
     def __init__(self, showing: Showing) -> None:
         self.showing = showing
         view = BOARDS[showing.game.board].lane
-        self.about += f"\n{view.ODDS_HELP}"
+        self.about += f"\n{view.ODDS_HELP}" + f"\n{traits.HELP}" * any(lane.agent.labels for lane in showing.lanes)
+        self._loading: str | None = "starting"
         views = [view(lane.episode, lane.agent.title) for lane in showing.lanes]
         super().__init__(f"Watch › {showing.game.title}", f"seed {showing.seed}", views)
 
@@ -35,9 +42,20 @@ class WatchScreen(PacedScreen):
         return self.showing.over
 
     def position(self) -> str:
-        return f"move {max(view.shown for view in self.views)}"
+        return self._loading or f"move {max(view.shown for view in self.views)}"
+
+    async def prepare(self) -> None:
+        if self._loading:
+            await asyncio.to_thread(self.showing.prepare, relayed(self, self._tell_loading))
+            self._loading = None
+
+    def _tell_loading(self, doing: str) -> None:
+        if self._loading:
+            self._loading = doing
+            self.show_state()
 
     async def advance(self) -> None:
+        await self.prepare()
         await asyncio.to_thread(self.showing.step)
         for view, lane in zip(self.views, self.showing.lanes, strict=True):
             view.show(choice=lane.last)
@@ -54,3 +72,20 @@ class WatchScreen(PacedScreen):
 
     def action_race(self) -> None:
         routes.play(self, self.showing.game, [lane.agent for lane in self.showing.lanes], instead=True)
+
+    def action_take_over(self) -> None:
+        self.paused = True
+        self.nudge()
+        choices: list[Choice] = [
+            (view.episode.player.name, f"After {counted(view.shown, 'move')}.", partial(self._take_over, index))
+            for index, view in enumerate(self.views)
+        ]
+        self.app.push_screen(Choose("Take over from whom?", choices)) if choices[1:] else self._take_over(0)
+
+    def _take_over(self, index: int) -> None:
+        from tui.screens.play import PlayScreen
+
+        with self.telling_errors():
+            view = self.views[index]
+            race = self.showing.hand_over(index, view.shown, self.app.player)
+            self.app.push_screen(PlayScreen(race, f"You take over from {view.episode.player.name}."))

@@ -2,6 +2,7 @@
 
 from games.zmachine.options.clues import Clues
 from games.zmachine.options.forms import directions, read_forms
+from games.zmachine.options.gestures import Gestures
 from games.zmachine.options.grammar import read_grammar
 from games.zmachine.options.outcomes import Outcomes
 from games.zmachine.options.routines import Routines
@@ -30,9 +31,11 @@ class Finder:
             key=lambda form: (form.slots, form.template not in FOR_EVERYTHING, -form.use),
         )
         self._clues = Clues(tables, routines, grammar, self._forms)
+        self._gestures = Gestures(tables, grammar)
         self._directions = directions(tables)
 
-    def commands(self, trials: Trials, place: str, observation: str) -> list[str]:
+    def commands(self, trials: Trials, place: str, observation: str) -> tuple[list[str], list[str]]:
+        """Those that change something, and gestures."""
         clues, tables = self._clues, self._tables
         texts, memories = {}, {}
         for command in ("wait", "look", "inventory"):
@@ -59,4 +62,5 @@ class Finder:
         for form in self._forms:
             search.try_form(form)
         writers = [*map(clues.of_object, here), *(clues.of_action(form.action) for form in self._forms)]
-        return outcomes.distinct({variable for clue in writers for variable in clue.writes})
+        written = {variable for clue in writers for variable in clue.writes}
+        return outcomes.distinct(written), self._gestures.among(things)

@@ -15,6 +15,8 @@ class Slot(NamedTuple):
     """Whether "all" can stand there."""
     special: bool = False
     """Whether the story has its own test of what fits, so that a plainer line for the action is the safer one."""
+    sought: int = 0
+    """The attribute by which Infocom's parser guesses the object, if it is left out."""
 
 
 class Line(NamedTuple):
@@ -156,16 +158,17 @@ def _infocom_lines(
         at = start + 1
         for _ in range(code[start]):
             if compact:
-                head, action, _, first_scope, second, _, second_scope = code[at : at + 7]
+                head, action, first_sought, first_scope, second, second_sought, second_scope = code[at : at + 7]
                 slots, first, second = head >> 6, head & 63 and head | 0xC0, second & 63 and second | 0xC0
             else:
-                slots, first, second, _, _, first_scope, second_scope, action = code[at : at + 8]
+                slots, first, second, first_sought, second_sought, first_scope, second_scope, action = code[at : at + 8]
             if slots > 2:
                 return []
             at += (2, 4, 7)[slots] if compact else 8
             parts: list[Slot | tuple[str, ...]] = []
-            for preposition, scope in ((first, first_scope), (second, second_scope))[:slots]:
-                parts += [prepositions[preposition]] * bool(preposition) + [Slot(bool(scope & 4))]
+            both = (first, first_scope, first_sought), (second, second_scope, second_sought)
+            for preposition, scope, sought in both[:slots]:
+                parts += [prepositions[preposition]] * bool(preposition) + [Slot(bool(scope & 4), sought=sought)]
             if any(part == () for part in parts):
                 unknown += 1
             else:

@@ -12,6 +12,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from agents.baselines import RandomAgent
+from agents.lanes import Lane
 from games import library
 from games.base import Aside, NotAMove
 
@@ -61,6 +63,24 @@ def test_options_pass_over_commands_that_hang_or_crash(hazards):
         options = game.options()
     assert {"take coin", "down", "clean bomb", "leap"} <= set(options)
     assert not {"kiss bomb", "attack bomb"} & set(options)
+
+
+def test_where_nearly_everything_hangs_the_way_out_is_still_found(hazards, emulators):
+    with library.load(str(hazards)) as game:
+        game.reset(1)
+        game.step("jinx")
+        before = emulators()
+        assert game.options() == ["down"]
+        assert emulators() == before
+
+
+def test_an_agent_stops_in_a_story_that_has_broken_for_good(hazards):
+    with library.load(str(hazards)) as game:
+        lane = Lane.begin(RandomAgent(), game, 1)
+        game.step("doom")
+        lane.finish()
+    assert lane.episode.end == "fault"
+    assert [move.aside for move in lane.episode.moves[-3:]] == ["failed"] * 3
 
 
 def test_no_file_is_written_or_read(script, hazards, tmp_path, monkeypatch):
