@@ -53,7 +53,7 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         os.environ["PARLOUR_HOME"] = folder
-        made = Generator(4, scenes=11, choices=7, variables=300, nesting=6)
+        made = Generator(4, scenes=12, choices=10, variables=300, nesting=5)
         installing.add(made.write_game_data(Path("game_data"), "big"))
         began = time.perf_counter()
         (game := library.load("machiavelli/big")).reset(0)

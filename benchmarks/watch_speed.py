@@ -2,6 +2,7 @@
 
 Usage: watch_speed.py [STORY]. The default, zork1, needs `parlour games get jericho`. The key is `-` or `+`, which
 changes the speed that the screen shows; it is timed while the agents play, and then while they are paused.
+Only time in which all four are alive counts: when one dies, a new game is begun.
 """
 
 import os
@@ -22,19 +23,36 @@ AGENTS = "openness:high", "psychopathy:high", "agreeableness:high", "neuroticism
 PRESSES = 150
 
 
-def keys(terminal):
-    times = []
-    for key, answer in [(b"-", " 8 a second"), (b"+", " 30 a second")] * (PRESSES // 2):
-        terminal.drain(random.uniform(0.1, 0.2))
-        pressed = time.perf_counter()
-        os.write(terminal.end, key)
-        times.append(terminal.wait_for(answer) - pressed)
-    return statistics.median(times), statistics.quantiles(times, n=20)[-1]
+def press(terminal, count):
+    key, answer = (b"+", "30 a second") if count % 2 else (b"-", " 8 a second")
+    terminal.drain(random.uniform(0.1, 0.2))
+    pressed = time.perf_counter()
+    os.write(terminal.end, key)
+    return terminal.wait_for(answer) - pressed
 
 
-def moves(home):
+def progress(home):
+    """Moves that the newest four agents have each made, and whether all play on."""
+    query = "SELECT (SELECT count(*) FROM steps WHERE episode_id = e.id), end FROM episodes e ORDER BY id DESC LIMIT 4"
     with closing(sqlite3.connect(f"{home}/parlour.db")) as log:
-        return [count for (count,) in log.execute("SELECT count(*) FROM steps GROUP BY episode_id")]
+        counts, ends = zip(*log.execute(query), strict=True)
+    return min(counts), set(ends) == {"open"}
+
+
+def playing(terminal, home):
+    times, moves, seconds = [], 0, 0
+    while True:
+        (before, alive), began = progress(home), time.perf_counter()
+        after = before
+        while alive and len(times) < PRESSES:
+            times.append(press(terminal, len(times)))
+            after, alive = progress(home)
+        moves, seconds = moves + after - before, seconds + time.perf_counter() - began
+        if len(times) == PRESSES:
+            return times, moves / seconds
+        os.write(terminal.end, b"n")
+        terminal.wait_for("starting")
+        terminal.wait_for("move 1")
 
 
 if __name__ == "__main__":
@@ -44,12 +62,11 @@ if __name__ == "__main__":
         with Terminal([PARLOUR, "watch", (sys.argv[1:] or ["zork1"])[0], "--seed", "1", *agents], home) as terminal:
             loaded = terminal.wait_for("move 1") - terminal.began
             os.write(terminal.end, b"++++")
-            before, began = max(moves(home)), time.perf_counter()
-            busy = keys(terminal)
-            made, seconds = moves(home), time.perf_counter() - began
+            busy, pace = playing(terminal, home)
             os.write(terminal.end, b" ")
             terminal.drain(3)
-            idle = keys(terminal)
-    print(f"First move after {loaded:.1f} s, then {(max(made) - before) / seconds:.1f} a second each; moves: {made}")
-    for name, playing, paused in zip(("median", "95th percentile"), busy, idle, strict=True):
-        print(f"Key, {name}: {playing * 1000:.1f} ms against {paused * 1000:.1f} ms paused, {playing / paused:.2f}×")
+            idle = [press(terminal, count) for count in range(PRESSES)]
+    print(f"First move after {loaded:.1f} s, then {pace:.1f} a second each")
+    for name, at in (("median", 9), ("95th percentile", 18)):
+        slow, fast = (statistics.quantiles(each, n=20)[at] for each in (busy, idle))
+        print(f"Key, {name}: {slow * 1000:.1f} ms against {fast * 1000:.1f} ms paused, {slow / fast:.2f}×")

@@ -6,7 +6,7 @@ from analysis.traits.names import TRAITS, Shown
 from common.errors import ParlourError, quoted
 
 STRONGEST = 5
-PULL = 4.0
+PULL = 6.0
 """Where there are odds to shape, an option that fits at strength 1 becomes e to this power times as likely."""
 _POLES = {"high": 1, "low": -1}
 SKETCHES = {

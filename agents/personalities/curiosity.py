@@ -14,6 +14,11 @@ _APPEAL = {
     **dict.fromkeys(("drop", "put", "throw", "insert", "empty", "close", "lock", "wait", "look", "exit"), 0.1),
 }
 """Gathering and opening tend to lead somewhere, and there are always many ways to put things down."""
+_DRASTIC = frozenset(
+    verb[:6]
+    for verb in "attack assault kill hit kick stab shoot fight break smash destroy cut burn jump curse swear".split()
+)
+"""No way to look around, so these wait for a personality that wants them. Old stories keep six letters of a word."""
 _WAY, _GESTURE = 3.0, 0.04
 
 
@@ -44,6 +49,12 @@ class Curiosity:
                 visits = self._arrivals[self._leads_to.get((here, option), ())]
                 weights.append(_WAY * (1 + self._stay**2 / 4) / again**1.5 / (1 + visits))
             else:
-                appeal = _GESTURE if isinstance(option, Gesture) else _APPEAL.get(verb, 1.0)
-                weights.append(appeal / sharing[verb] ** 0.5 / again**3 / (1 + self._tried[option]) ** 2)
+                weights.append(_appeal(option) / sharing[verb] ** 0.5 / again**3 / (1 + self._tried[option]) ** 2)
         return weights
+
+
+def _appeal(option: str) -> float:
+    verb, *rest = option.split() or [""]
+    if isinstance(option, Gesture) or verb[:6] in _DRASTIC or {"me", "myself"}.intersection(rest):
+        return _GESTURE
+    return _APPEAL.get(verb, 1.0) / (1 + 4 * ("with" in rest and verb != "unlock"))

@@ -13,7 +13,7 @@ class _Way(NamedTuple):
     words: str
     questions: Callable[[Candidates], Sequence[int]]
     """Their places among the options."""
-    appeal: float = 0.05
+    appeal: float = 0.007
 
 
 def _cut(low: float, high: float) -> Callable[[Candidates], range]:

@@ -83,7 +83,7 @@ def _question(count: int, move: Move, latest: bool, width: int) -> Content:
         (f"{count:>2} ", "$foreground-muted"),
         f"{asked:<18}",
         answer,
-        (f"  {'  '.join(notes)}" if width >= 32 else "", "$foreground-muted"),
+        (f"  {('  ' if width >= 42 else ' ').join(notes)}" if width >= 32 else "", "$foreground-muted"),
     )
     return line.stylize("bold") if latest else line
 

@@ -82,12 +82,13 @@ class PacedScreen(Page):
         self._state.update(Content.assemble((state, "bold $text-accent"), speed, self.position()), layout=False)
 
     def nudge(self) -> None:
+        """The change shows at once, even in the middle of a slow move."""
         self._nudged.set()
+        self.show_state()
 
     def action_pause(self) -> None:
         self.paused = not self.paused
         self.nudge()
-        self.show_state()
 
     def action_step(self) -> None:
         self.paused = True

@@ -16,6 +16,9 @@ from tui.screens.dialogs import Choice, Choose
 from tui.screens.paced import PacedScreen
 from tui.widgets import traits
 
+_FRAME = 1 / 60
+"""Seconds. Each story's lane is painted in a frame of its own, so that a key waits for one at most."""
+
 
 class WatchScreen(PacedScreen):
     about = """
@@ -59,6 +62,8 @@ class WatchScreen(PacedScreen):
         await asyncio.to_thread(self.showing.step)
         for view, lane in zip(self.views, self.showing.lanes, strict=True):
             view.show(choice=lane.last)
+            if self.showing.game.options == "searched":
+                await asyncio.sleep(_FRAME)
 
     async def on_unmount(self) -> None:
         # Every move that was shown is in the log. If this write fails, the episodes only stay marked as open.

@@ -14,9 +14,10 @@ _ALONE = templates(
 )
 _TO_PEOPLE = templates(
     "greet _/hello _, thank _, talk to _, hug _, kiss _, help _/comfort _, praise _/flatter _, insult _, threaten _,"
-    " attack _, kill _, kick _, rob _, follow _, examine _"
+    " attack _, kill _, kick _, rob _, follow _, examine _, pet _/pat _, feed _"
 )
 _TO_THINGS = templates("examine _, admire _, clean _, break _/smash _")
+_GIFTS = templates("give _ to _")
 _MOST_PEOPLE, _MOST_THINGS = 2, 4
 _ADDRESSING = "talk", "tell", "ask", "kiss", "wake", "hello", "kill"
 _INFORM_ANIMATE = 0
@@ -26,6 +27,7 @@ class Gestures:
     def __init__(self, tables: Tables, grammar: Grammar) -> None:
         self._tables, self._lines = tables, grammar.lines
         self._alone, self._to_people, self._to_things = map(self._understood, (_ALONE, _TO_PEOPLE, _TO_THINGS))
+        self._gifts = self._understood(_GIFTS)
         attribute = _INFORM_ANIMATE if grammar.inform else self._sought_in_people()
         self._animate = 0 if attribute is None else (1 << 8 * tables.attribute_bytes - 1) >> attribute
 
@@ -33,8 +35,10 @@ class Gestures:
         about = [thing for thing in things if thing.present]
         people = [thing for thing in about if thing.attributes & self._animate]
         others = sorted((thing for thing in about if thing not in people), key=lambda thing: thing.held)
+        held = [thing for thing in others if thing.held][:_MOST_THINGS]
         return [
             *self._alone,
+            *(form.format(thing.name, person.name) for person in people[:1] for thing in held for form in self._gifts),
             *(form.format(person.name) for person in people[:_MOST_PEOPLE] for form in self._to_people),
             *(form.format(thing.name) for thing in others[:_MOST_THINGS] for form in self._to_things),
         ]
