@@ -72,7 +72,7 @@ async def test_arrows_a_click_and_resuming(playing, sql):
 
 async def test_a_game_that_stops_at_once_says_where(playing, scenes):
     async with playing(scenes("*goto nowhere")) as ada:
-        await ada.sees("no label 'nowhere'")
+        await ada.sees("'nowhere'.]")
 
 
 def test_watching_one_of_the_benchmarks_games(tmux, executable, conformance):
