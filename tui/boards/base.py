@@ -50,11 +50,12 @@ class LaneView(Widget):
         self.redraw()
 
     def _show_profile(self) -> None:
+        before = self._profile
         if self.shown < self._profiled:
             self._profile, self._profiled = profile(()), 0
         new = (move.traits for move in self.episode.moves[self._profiled : self.shown])
-        before, self._profile, self._profiled = self._profile, profile([self._profile, *new]), self.shown
-        if self._profile != before or (self.border_subtitle and not any(before.values())):
+        self._profile, self._profiled = profile([self._profile, *new]), self.shown
+        if self._profile != before:
             parts = [Content(self._subtitle), tags(self._profile, counts=True)]
             self.border_subtitle = Content(" · ").join(filter(None, parts))
 

@@ -91,12 +91,10 @@ class PlayScreen(Page):
         self.race.close()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if action in ("take_advice", "traits"):
-            return (
-                bool(self.race.adviser)
-                if action == "take_advice"
-                else self._personalities and self._game.options != "implied"
-            )
+        if action == "take_advice":
+            return bool(self.race.adviser)
+        if action == "traits":
+            return self._personalities and self._game.options != "implied"
         offered = {"options": ["searched"], "turn_page": ["searched", "shown"], "sheet": ["shown"]}
         return action not in offered or self._game.options in offered[action]
 
