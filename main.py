@@ -12,10 +12,11 @@ import analysis.traits.commands
 import db.commands
 import games.commands
 import tui.commands
+import tui.study.commands
 from common.errors import ParlourError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for package in (tui, agents, db, analysis, analysis.traits, games):
+for package in (tui, tui.study, agents, db, analysis, analysis.traits, games):
     app.add_typer(package.commands.commands)
 
 
@@ -23,7 +24,7 @@ for package in (tui, agents, db, analysis, analysis.traits, games):
 def parlour(
     context: typer.Context,
     address: Annotated[
-        str | None, typer.Option("--db", metavar="URL", help="Another log: a path or sqlite:///PATH.")
+        str | None, typer.Option("--db", metavar="URL", help="Another log: a path, or postgresql://USER@HOST/NAME.")
     ] = None,
 ) -> None:
     """Play games beside agents, log every move, group the players, and spawn agents that play like them.

@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 
 from agents.base import Agent, Odds, Sampler
 from analysis.traits.names import Shown
+from common.errors import ParlourError
 from db.records import Move
-from games.base import Game, Turn
+from games.base import Game, GameInfo, Turn
 from games.seeds import derived
 
 
@@ -23,6 +24,12 @@ class Advice(NamedTuple):
         """For the log, beside the move that the person made with it on screen."""
         told = {"agent": self.agent, "action": self.action, "probability": self.probability, "traits": dict(self.shown)}
         return {"advice": told | {"taken": action.casefold() == self.action.casefold()}}
+
+
+def ready_to_advise(agent: Agent, game: GameInfo) -> Agent:
+    if (adviser := agent.ready_for(game)).script:
+        raise ParlourError(f"{adviser.name} knows only its own way through, so it cannot advise. Race it instead.")
+    return adviser
 
 
 def advise(agent: Agent, game: Game, seed: int, moves: Sequence[Move], turn: Turn) -> Advice | None:

@@ -41,9 +41,10 @@ class Lane:
         seed: int,
         limit: int | None = None,
         keep_options: bool = False,
+        study: str = "",
         **provenance: Any,
     ) -> Self:
-        session = Session.begin(game, Player("agent", agent.name), seed, agent=agent.exact_name, **provenance)
+        session = Session.begin(game, Player("agent", agent.name, study), seed, agent=agent.exact_name, **provenance)
         return cls(agent, session, limit, keep_options)
 
     @property

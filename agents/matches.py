@@ -6,12 +6,11 @@ from threading import Lock
 from typing import Any, Self
 
 from agents import library as agent_library
-from agents.advice import Advice, advise
+from agents.advice import Advice, advise, ready_to_advise
 from agents.base import Agent
 from agents.lanes import MOST_MOVES, Lane, ready, unsaved
 from analysis.traits.names import profile
 from analysis.traits.scenes import shown_by
-from common.errors import ParlourError
 from common.progress import Progress
 from db.episodes import load_match, unfinished
 from db.log import Log
@@ -19,7 +18,7 @@ from db.recording import save
 from db.records import Episode, Move, Player
 from db.session import Session, stop
 from games import library
-from games.base import Game, GameInfo, Request, Turn
+from games.base import End, Game, GameInfo, Request, Turn
 from games.seeds import derived, or_fresh
 
 
@@ -43,20 +42,20 @@ class Race:
         agents: Sequence[Agent] = (),
         seed: int | None = None,
         adviser: Agent | None = None,
+        **in_study: Any,
     ) -> Self:
-        agents, seed = ready(agents, game), or_fresh(seed)
-        if (adviser := adviser and adviser.ready_for(game)) and adviser.script:
-            raise ParlourError(f"{adviser.name} knows only its own way through, so it cannot advise. Race it instead.")
+        agents, seed, adviser = ready(agents, game), or_fresh(seed), adviser and ready_to_advise(adviser, game)
         match, company = token_hex(8) if agents else None, "advice" if adviser else "alongside" if agents else "solo"
         provenance: dict[str, Any] = {
             "match": match,
             "lane": 0 if agents else None,
             "agent": adviser and adviser.exact_name,
         }
-        person = Session.begin(library.load(game.name), player, seed, company=company, **provenance)
+        person = Session.begin(library.load(game.name), player, seed, company=company, **provenance, **in_study)
         seeds = [agent.script.seed if agent.script else derived(seed, f"lane {n}") for n, agent in enumerate(agents, 1)]
+        beside: dict[str, Any] = in_study | {"study": player.study, "company": "alongside", "match": match}
         lanes = [
-            Lane.begin(agent, library.load(game.name), own, MOST_MOVES, company="alongside", match=match, lane=n)
+            Lane.begin(agent, library.load(game.name), own, MOST_MOVES, lane=n, **beside)
             for n, (agent, own) in enumerate(zip(agents, seeds, strict=True), 1)
         ]
         return cls(log, person, lanes, adviser)
@@ -164,9 +163,9 @@ class Race:
             if moved := unsaved(self.lanes):
                 save(self.log, moved)
 
-    def give_up(self) -> None:
+    def give_up(self, end: End = "quit") -> None:
         with self._lanes_lock, self._person_lock:
-            stop(self.log, [self.person, *(lane.session for lane in self.lanes)], "quit")
+            stop(self.log, [self.person, *(lane.session for lane in self.lanes)], end)
 
     def close(self) -> None:
         """Release the games. One that is used again comes back by itself."""

@@ -98,13 +98,13 @@ def _play(session: Session, style: PlantedStyle, habits: Habits, random: Random)
     episode = session.episode
     patience = random.randint(1, 8) if random.random() < habits.abandoning else session.game.info.step_limit
     while not session.over:
-        question = _ask(Candidates.of(episode.turn.state), len(episode.moves), style, habits, random)
+        question = ask(Candidates.of(episode.turn.state), len(episode.moves), style, habits, random)
         session.move(str(question), seconds=round(random.lognormvariate(1.2, 0.5), 2))
         if len(episode.moves) >= patience and not session.over:
             episode.end = "quit"
 
 
-def _ask(left: Candidates, attempt: int, style: PlantedStyle, habits: Habits, random: Random) -> Question:
+def ask(left: Candidates, attempt: int, style: PlantedStyle, habits: Habits, random: Random) -> Question:
     size = left.size
     if attempt and random.random() < habits.slipping:
         return Question(BIGGER, random.choice((left.low - random.randint(1, 20), left.high + random.randint(0, 20))))

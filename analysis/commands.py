@@ -19,6 +19,9 @@ def analyze_game(
     game: GameName,
     study: Annotated[str | None, typer.Option(metavar="NAME", help="Count this study alone.")] = None,
     condition: Annotated[str | None, typer.Option(metavar="NAME", help="Count this condition alone.")] = None,
+    version: Annotated[
+        int | None, typer.Option("--study-version", min=1, metavar="N", help="Count this version of the study alone.")
+    ] = None,
     include: Annotated[
         list[str] | None, typer.Option(metavar="LIST", help="Also count: alongside, advice, simulated, agents.")
     ] = None,
@@ -43,7 +46,7 @@ def analyze_game(
 
     library.find_number_game(game)
     words = tuple(sorted({word.strip().casefold() for each in include or () for word in each.split(",")} - {""}))
-    selection = Selection(study, condition, words)
+    selection = Selection(study, condition, words, version)
     log = open_log(context)
     with on_stderr() as progress:
         progress("Starting", 0)

@@ -21,6 +21,7 @@ from db.analyses import checked_analysis_name, store
 from db.cohorts import Cohort
 from db.log import Log
 from db.names import counted
+from db.studies.scores import scores_of
 from games.number.game import NumberGame
 
 SMALL_COHORT = 12
@@ -58,7 +59,7 @@ def analyze(log: Log, settings: Settings, progress: Progress = silent, report: P
         density=decision_map(decisions.ratio, decisions.person),
         groups=groups,
         model=estimator.model_,
-        cautions=_cautions(estimator, groups),
+        cautions=[*_mixed_versions(cohort), *_cautions(estimator, groups)],
         findings=estimator.findings(),
     )
     ids = {player: player_id for player_id, player in cohort.players.items()}
@@ -70,7 +71,7 @@ def analyze(log: Log, settings: Settings, progress: Progress = silent, report: P
         strict=True,
     )
     if report is not None:
-        page.write(report, analysis, decisions, estimator, progress)
+        page.write(report, analysis, decisions, estimator, scores_of(log, decisions.people), progress)
     return replace(analysis, id=store(log, name, NumberGame.info.name, analysis, members))
 
 
@@ -115,6 +116,19 @@ def _groups(decisions: Decisions, estimator: Grouping) -> list[Group]:
             Group(group + 1, len(theirs.people), title, sentence, style, questions, stable, check, ratios[group])
         )
     return groups
+
+
+def _mixed_versions(cohort: Cohort) -> list[str]:
+    studies: dict[str, Counter[int | None]] = {}
+    for player_id, version in cohort.versions.items():
+        studies.setdefault(cohort.players[player_id].study, Counter())[version] += 1
+    return [
+        f"The study {quoted(study)} changed after its launch, and this counts "
+        + " and ".join(f"{counted(n, 'player')} of version {version or 'none'}" for version, n in versions.items())
+        + ". --study-version counts one alone."
+        for study, versions in studies.items()
+        if len(versions) > 1
+    ]
 
 
 def _cautions(estimator: Grouping, groups: list[Group]) -> list[str]:

@@ -26,9 +26,9 @@ def measure(agent, count, folder):
     parlour = time.perf_counter() - began
     ours.close()
 
-    with closing(sqlite3.connect(ours.path)) as source:
+    with closing(sqlite3.connect(ours.address)) as source:
         rows = {table: source.execute(f"SELECT * FROM {table}").fetchall() for table in TABLES}
-    with closing(sqlite3.connect(bare.path)) as connection:
+    with closing(sqlite3.connect(bare.address)) as connection:
         connection.execute("PRAGMA synchronous = FULL")
         began = time.perf_counter()
         for table in TABLES:

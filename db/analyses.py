@@ -1,11 +1,11 @@
 """Saved analyses, and who belongs to their groups."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any, NamedTuple
 
 from orjson import dumps, loads
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import ColumnElement, Connection, delete, func, select, update
 
 from common.errors import ParlourError, quoted, showable
 from db.episodes import PLAYER_COLUMNS
@@ -28,6 +28,7 @@ class Member(NamedTuple):
     probability: float | None
 
 
+_STALE = "Somebody who was counted has since withdrawn. Run this analysis again."
 _PINNED = re.compile(r"(.+)@([0-9]{1,18})")
 
 
@@ -93,3 +94,19 @@ def groups_of(log: Log, player_id: int) -> dict[int, int]:
     query = select(memberships.c.analysis_id, memberships.c.group).where(memberships.c.player_id == player_id)
     with log.reading() as connection:
         return {row.analysis_id: row.group for row in connection.execute(query)}
+
+
+def strip(connection: Connection, player_ids: Collection[int]) -> list[str]:
+    """Take these players out of every analysis. Returns the names whose newest analysis was fitted with them in it."""
+    theirs = select(memberships.c.analysis_id, memberships.c.group, players.c.kind).join_from(memberships, players)
+    touched = set()
+    for analysis_id, group, kind in connection.execute(theirs.where(players.c.id.in_(player_ids))).all():
+        touched.add(analysis_id)
+        result = loads(connection.execute(select(analyses.c.result).where(analyses.c.id == analysis_id)).scalar_one())
+        result["groups"][group - 1]["size"] -= 1
+        result["counted"][kind] -= 1
+        result["cautions"] = list(dict.fromkeys([_STALE, *result["cautions"]]))
+        connection.execute(update(analyses).where(analyses.c.id == analysis_id).values(result=as_json(result)))
+    connection.execute(delete(memberships).where(memberships.c.player_id.in_(player_ids)))
+    newest = select(analyses.c.name, func.max(analyses.c.id)).group_by(analyses.c.name).order_by(analyses.c.name)
+    return [name for name, analysis_id in connection.execute(newest) if analysis_id in touched]

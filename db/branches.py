@@ -9,7 +9,6 @@ from db.episodes import is_player, load_episode
 from db.log import Log
 from db.records import Episode, Move, Player, aside_note
 from db.schema import episodes, players, steps
-from games.base import GameInfo
 
 
 class Point(NamedTuple):
@@ -47,11 +46,13 @@ def before_last_move(way: list[Stretch], player: Player) -> Point | None:
     return None
 
 
-def last_save(log: Log, player: Player, game: GameInfo) -> Point | None:
+def last_save(log: Log, like: Episode) -> Point | None:
+    """By that episode's player in its game, and in a study, in its round."""
     query = (
         select(steps.c.episode_id, steps.c.step)
         .select_from(steps.join(episodes).join(players))
-        .where(is_player(player), episodes.c.fingerprint == game.fingerprint, episodes.c.game == game.name)
+        .where(is_player(like.player), episodes.c.fingerprint == like.fingerprint, episodes.c.game == like.game)
+        .where(episodes.c.block == like.block, episodes.c.round == like.round)
         .where(steps.c.notes == dumps(aside_note("save")).decode())
         .order_by(episodes.c.id.desc(), steps.c.step.desc())
     )

@@ -8,11 +8,14 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, select
 
 from common.errors import ParlourError, quoted
+from db import schema
 from db.episodes import PLAYER_COLUMNS, is_player, text_of
 from db.records import Player
-from db.schema import episodes, imports, players, steps
+from db.schema import enrolments, episodes, imports, players, steps
 from games.base import GameInfo
 
+PILOT = ".pilot"
+"""Ends the name under which a study is tried out."""
 INCLUDES = {
     "alongside": "played alongside agents",
     "advice": "played with advice on screen",
@@ -28,6 +31,7 @@ class Selection:
     study: str | None = None
     condition: str | None = None
     include: tuple[str, ...] = ()
+    version: int | None = None
 
     def __post_init__(self) -> None:
         for word in self.include:
@@ -47,12 +51,15 @@ class Cohort:
     rounds: list[Round] = field(default_factory=list)
     left_out: Counter[str] = field(default_factory=Counter)
     """Reason -> number of episodes."""
+    versions: dict[int, int | None] = field(default_factory=dict)
+    """Player id -> the version of their study."""
 
 
 def check_study(connection: Connection, study: str | None) -> None:
     if study is None:
         return
     studies = connection.scalars(select(players.c.study).distinct().where(players.c.study != "")).all()
+    studies = list({*studies, *connection.scalars(select(schema.studies.c.name))})
     if study not in studies:
         known = f"The log has: {', '.join(sorted(studies)[:20])}." if studies else "The log has no studies."
         raise ParlourError(f"There is no study {quoted(study)}. {known}")
@@ -63,10 +70,11 @@ def choose(
 ) -> Cohort:
     """`player` and `up_to` narrow it to one player, and to episodes up to that number."""
     check_study(connection, selection.study)
-    facts = "id", "player_id", "end", "steps", "company", "condition", "fingerprint"
+    facts = "id", "player_id", "end", "steps", "company", "condition", "fingerprint", "practice"
+    origin = enrolments.c.version, imports.c.fingerprint.label("file")
     query = (
-        select(*(episodes.c[name] for name in facts), imports.c.fingerprint.label("file"), *PLAYER_COLUMNS)
-        .select_from(episodes.join(players).outerjoin(imports))
+        select(*(episodes.c[name] for name in facts), *origin, *PLAYER_COLUMNS)
+        .select_from(episodes.join(players).outerjoin(imports).outerjoin(enrolments))
         .where(episodes.c.game == game.name)
         .order_by(episodes.c.id)
     )
@@ -87,10 +95,17 @@ def choose(
 
     cohort = Cohort()
     study_of_file: dict[str, str] = {}
-    for episode_id, player_id, end, moves, company, condition, fingerprint, file, kind, name, study, style in rows:
+    for episode_id, player_id, end, moves, company, condition, fingerprint, practice, version, file, *who in rows:
+        kind, _, study, _ = who
         needs = [{"agent": "agents"}.get(kind, kind), company]
         if selection.condition not in (None, condition):
             reason = "in another condition"
+        elif selection.version not in (None, version):
+            reason = "in another version of the study"
+        elif study.endswith(PILOT) and selection.study is None and player is None:
+            reason = "in a pilot (name it with --study)"
+        elif practice:
+            reason = "played for practice"
         elif lacking := [word for word in needs if word in INCLUDES and word not in include]:
             reason = f"{INCLUDES[lacking[0]]} (--include {lacking[0]})"
         elif fingerprint != game.fingerprint:
@@ -101,7 +116,8 @@ def choose(
             reason = "from a file that another study holds too"
         else:
             if player_id not in cohort.players:
-                cohort.players[player_id] = Player(kind, name, study, style)
+                cohort.players[player_id] = Player(*who)
+                cohort.versions[player_id] = version
             cohort.rounds.append(Round(episode_id, player_id, end == "won"))
             continue
         cohort.left_out[reason] += 1

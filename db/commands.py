@@ -44,10 +44,11 @@ def export_log(
     context: typer.Context,
     folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="A new folder.")],
     study: Annotated[str | None, typer.Option(metavar="NAME", help="Export this study alone.")] = None,
+    anonymous: Annotated[bool, typer.Option("--anonymous", help="Leave out the key to outside ids.")] = False,
 ) -> None:
     """Write the log as CSV and JSON Lines, with a codebook."""
     from db.exporting import export
 
     with on_stderr() as progress:
-        result = export(open_log(context), folder, study, progress)
+        result = export(open_log(context), folder, study, progress, anonymous)
     print(result)

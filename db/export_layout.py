@@ -1,13 +1,14 @@
 """The tables of an export, and the codebook that describes them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import Column, ColumnElement, FromClause, Table, select
+from sqlalchemy import ColumnElement, FromClause, Table, func, select
 
 from db.episodes import text_of
 from db.records import now
-from db.schema import REVISION, episodes, imports, players, steps
+from db.schema import REVISION, answers, enrolments, episodes, imports, players, steps, visits
+from db.studies.scores import scores
 
 FORMULA_STARTS = frozenset("=+-@\t\r\n'＝＋－＠")
 NUMBER_COLUMNS = {
@@ -33,7 +34,7 @@ class Sheet(NamedTuple):
     name: str
     row: str
     source: FromClause
-    order: tuple[Column[Any], ...]
+    order: tuple[ColumnElement[Any], ...]
     columns: list[Field]
     derived: dict[str, tuple[str, str]]
 
@@ -48,19 +49,38 @@ def _fields(table: Table, *names: str) -> list[Field]:
     for name in names:
         source, _, alias = name.partition(" as ")
         column = table.c[source] if source in table.c else table.c[f"{source}_id"]
-        fields.append(Field(alias or source, column if source in table.c else text_of(column), column.doc or ""))
+        fields.append(Field(str(alias or source), column if source in table.c else text_of(column), column.doc or ""))
     return fields
+
+
+def _score_field(name: str, meaning: str) -> Field:
+    return Field(name, scores.c[name], meaning)
 
 
 _WHO = _fields(players, "name as participant", "id as participant_id", "kind", "study")
 _FILE = select(imports.c.file).where(imports.c.id == episodes.c.import_id).scalar_subquery()
+_TIME = select(func.sum(visits.c.seconds)).where(visits.c.player_id == players.c.id).scalar_subquery()
+_IN_STUDY = _fields(episodes, "block", "practice") + _fields(enrolments, "version as study_version")
+_ENROLLED = _WHO + _fields(enrolments, "condition", "version as study_version")
 
 SHEETS = (
-    Sheet("participants", "player", players, (players.c.id,), _WHO + _fields(players, "planted_style"), {}),
+    Sheet(
+        "participants",
+        "player",
+        players.outerjoin(enrolments),
+        (players.c.id,),
+        [
+            *_WHO,
+            *_fields(players, "planted_style"),
+            *_fields(enrolments, "condition", "version as study_version", "medium", "consented", "finished"),
+            Field("seconds", _TIME, "How long a study's screens were open in all, from consent to the debrief."),
+        ],
+        {},
+    ),
     Sheet(
         "episodes",
         "game played",
-        episodes.join(players),
+        episodes.join(players).outerjoin(enrolments),
         (episodes.c.id,),
         [
             *_WHO,
@@ -68,22 +88,66 @@ SHEETS = (
             *_fields(episodes, "score", "measures", "final", "final_state", "seed", "parent_id as parent_episode"),
             *_fields(episodes, "parent_step", "match", "lane", "agent", "fingerprint"),
             Field("imported_from", _FILE, imports.c.file.doc or ""),
+            *_IN_STUDY,
         ],
         {},
     ),
     Sheet(
         "steps",
         "move",
-        steps.join(episodes).join(players),
+        steps.join(episodes).join(players).outerjoin(enrolments),
         (steps.c.episode_id, steps.c.step),
         [
             *_WHO,
             *_fields(episodes, "id as episode", "game", "round"),
             *_fields(steps, "step", "observation", "state", "options", "action", "answer", "reward", "seconds"),
             *_fields(steps, "probability", "notes"),
+            *_fields(episodes, "condition"),
+            *_IN_STUDY,
         ],
         NUMBER_COLUMNS,
     ),
+)
+STUDY_SHEETS = (
+    Sheet(
+        "answers",
+        "participant and question",
+        answers.join(players).join(enrolments),
+        tuple(answers.primary_key),
+        [*_ENROLLED, *_fields(answers, *answers.c.keys()[1:])],
+        {},
+    ),
+    Sheet(
+        "scores",
+        "participant and trait",
+        scores.join(players).join(enrolments),
+        (scores.c.player_id, scores.c.questionnaire, scores.c.trait),
+        [
+            *_ENROLLED,
+            _score_field("questionnaire", "The questionnaire's name."),
+            _score_field("trait", "The trait."),
+            _score_field("score", "The mean of `keyed` over its questions. Empty if under 80% of them were answered."),
+            _score_field("answered", "How many of its questions were answered."),
+            _score_field("items", "How many questions it has."),
+        ],
+        {},
+    ),
+    Sheet(
+        "timings",
+        "screen that a participant reached",
+        visits.join(players).join(enrolments),
+        tuple(visits.primary_key),
+        [*_ENROLLED, *_fields(visits, *visits.c.keys()[1:])],
+        {},
+    ),
+)
+KEY = Sheet(
+    "key",
+    "participant",
+    enrolments.join(players),
+    (enrolments.c.player_id,),
+    [*_WHO, *_fields(enrolments, "outside_id", "parameters", "code", "finished")],
+    {},
 )
 
 _PREFACE = """# Codebook
@@ -98,12 +162,20 @@ A snapshot of {scope}, taken {when} (log format {revision}).
 - Agents and simulated people are in these tables too. For real people, keep the rows whose `kind` is `person`.
 - In Excel, open the CSV through Data > From Text/CSV and choose UTF-8, or names with accents will look wrong.
 """
+_OF_STUDIES = """\
+- Each version of a study is here as `study-NAME-N.toml`, as it was launched.
+- **`key.csv` links participants to their outside ids.** Keep it apart, and never share it. No other file holds one,
+  but read what participants typed before you share that. An export made with `--anonymous` has no key.
+- Leave out the rows whose `practice` is 1. Times on the web include the network: `medium` says which those are.
+"""
 
 
-def codebook(study: str | None, counts: dict[str, int]) -> str:
+def codebook(study: str | None, sheets: Sequence[Sheet], counts: dict[str, int]) -> str:
     scope = "the whole log" if study is None else "one study"
     lines = [_PREFACE.format(scope=scope, when=now(), revision=REVISION)]
-    for sheet in SHEETS:
+    if STUDY_SHEETS[0].name in counts:
+        lines[0] += _OF_STUDIES
+    for sheet in sheets:
         lines += [f"## {sheet.name}.csv\n", f"One row for each {sheet.row}: {counts[sheet.name]:,} in all.\n"]
         lines += ["| column | type | meaning |", "|---|---|---|"]
         for name, value, meaning in sheet.columns:

@@ -14,14 +14,16 @@ from common.errors import ParlourError, showable
 from common.progress import Progress, silent
 from db import schema
 from db.cohorts import check_study
-from db.export_layout import NUMBER_COLUMNS, SHEETS, Sheet, codebook, inert
+from db.export_layout import KEY, NUMBER_COLUMNS, SHEETS, STUDY_SHEETS, Sheet, codebook, inert
 from db.log import Log
 from db.names import counted
 from games.number.game import NumberGame
 from games.number.rules import QUESTION_WORDS, read_question
 
 
-def export(log: Log, folder: Path, study: str | None = None, progress: Progress = silent) -> str:
+def export(
+    log: Log, folder: Path, study: str | None = None, progress: Progress = silent, anonymous: bool = False
+) -> str:
     """Write the tables into a new folder, which appears only once it is whole. Returns what to tell the user."""
     target = folder.resolve()
     try:
@@ -33,18 +35,32 @@ def export(log: Log, folder: Path, study: str | None = None, progress: Progress 
             with TemporaryDirectory(prefix=".unfinished-export-", dir=target.parent) as scratch:
                 draft = Path(scratch, "unfinished")
                 draft.mkdir()
+                sheets = [*SHEETS]
+                if _write_study_files(connection, draft, study):
+                    sheets += STUDY_SHEETS if anonymous else [*STUDY_SHEETS, KEY]
                 counts = {
-                    sheet.name: _write(draft, sheet, _batches(connection, sheet, study, progress)) for sheet in SHEETS
+                    sheet.name: _write(draft, sheet, _batches(connection, sheet, study, progress)) for sheet in sheets
                 }
-                (draft / "codebook.md").write_text(codebook(study, counts), encoding="utf-8")
+                (draft / "codebook.md").write_text(codebook(study, sheets, counts), encoding="utf-8")
                 for file in draft.iterdir():
                     with file.open("rb+") as written:
                         os.fsync(written.fileno())
                 draft.replace(target)
     except OSError as error:
         raise ParlourError(f"Nothing was exported to {folder}: {error.strerror}.") from error
-    what = ", ".join(counted(count, table[:-1]) for table, count in counts.items())
-    return f"Exported {what} and a codebook to {showable(str(folder))}."
+    what = ", ".join(counted(count, table[:-1]) for table, count in counts.items() if table != KEY.name)
+    key = " key.csv links participants to their outside ids: keep it apart." * (KEY.name in counts)
+    return f"Exported {what} and a codebook to {showable(str(folder))}.{key}"
+
+
+def _write_study_files(connection: Connection, folder: Path, study: str | None) -> bool:
+    """Returns whether there were any."""
+    stored = schema.versions.c
+    query = select(stored.study, stored.version, stored.file)
+    rows = connection.execute(query if study is None else query.where(stored.study == study)).all()
+    for name, version, text in rows:
+        (folder / f"study-{name}-{version}.toml").write_text(text, encoding="utf-8", newline="")
+    return bool(rows)
 
 
 def _batches(connection: Connection, sheet: Sheet, study: str | None, progress: Progress) -> Iterator[Sequence[Any]]:
@@ -52,7 +68,8 @@ def _batches(connection: Connection, sheet: Sheet, study: str | None, progress: 
     total = connection.scalar(select(func.count()).select_from(sheet.source).where(*chosen)) or 1
     query = select(*(column.value for column in sheet.columns)).select_from(sheet.source)
     done = 0
-    for rows in connection.execute(query.where(*chosen).order_by(*sheet.order)).partitions(5000):
+    query = query.where(*chosen).order_by(*sheet.order).execution_options(yield_per=5000)
+    for rows in connection.execute(query).partitions():
         progress(f"Writing {sheet.name}", done / total)
         done += len(rows)
         yield _with_questions(sheet, rows) if sheet.derived else rows
@@ -73,8 +90,10 @@ def _write(folder: Path, sheet: Sheet, batches: Iterable[Sequence[Any]]) -> int:
     header, count = sheet.header, 0
     with (
         (folder / f"{sheet.name}.csv").open("w", encoding="utf-8", newline="") as table,
-        (folder / f"{sheet.name}.jsonl").open("wb") as exact,
+        open(os.devnull if sheet is KEY else folder / f"{sheet.name}.jsonl", "wb") as exact,
     ):
+        if sheet is KEY:
+            os.fchmod(table.fileno(), 0o600)
         writer = csv.writer(table)
         writer.writerow(header)
         for rows in batches:

@@ -1,15 +1,16 @@
 """The one door into the log: every move by a person, an agent, a script or an import is written here."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from hashlib import blake2b
+from importlib import import_module
 from operator import attrgetter
 from time import monotonic
 from typing import Any, cast
 
 from orjson import dumps
 from sqlalchemy import Connection, Table, bindparam, null, select, update
-from sqlalchemy.dialects import sqlite
 
 from common.errors import ParlourError
 from db import schema
@@ -26,8 +27,16 @@ class MovedOn(LogError):
 
 def save(log: Log, episodes: Sequence[Episode]) -> None:
     """Commit what is new in these episodes, all or nothing."""
+    with saving(log, episodes):
+        pass
+
+
+@contextmanager
+def saving(log: Log, episodes: Sequence[Episode]) -> Iterator[Connection]:
+    """`save`, in one transaction with whatever the block writes first."""
     episodes = [episode for episode in episodes if not episode.closed]
     with log.writing() as connection:
+        yield connection
         ids = write(connection, episodes)
     for episode, episode_id in zip(episodes, ids, strict=True):
         episode.id, episode.saved, episode.closed = episode_id, len(episode.moves), episode.end != "open"
@@ -61,7 +70,8 @@ def write(connection: Connection, episodes: Sequence[Episode]) -> list[int]:
     """`save`, inside a larger transaction. Returns the episodes' ids, and leaves the episodes as they are."""
     new = [episode for episode in episodes if episode.id is None]
     fresh_ids = iter(reserve_ids(connection, schema.episodes, len(new)))
-    player_ids = _player_ids(connection, dict.fromkeys(episode.player for episode in new))
+    enrolled = {episode.player for episode in new if episode.block and episode.player.kind != "agent"}
+    owners = player_ids(connection, dict.fromkeys(episode.player for episode in new), enrolled)
     text_ids = _TextIds()
     ids: list[int] = []
     headers: list[tuple[Any, ...]] = []
@@ -78,7 +88,7 @@ def write(connection: Connection, episodes: Sequence[Episode]) -> list[int]:
         )
         if (episode_id := episode.id) is None:
             episode_id = next(fresh_ids)
-            headers.append((episode_id, player_ids[episode.player], *_header(episode), *outcome))
+            headers.append((episode_id, owners[episode.player], *_header(episode), *outcome))
         else:
             _advance(connection, episode, outcome)
         ids.append(episode_id)
@@ -118,12 +128,13 @@ def reserve_ids(connection: Connection, table: Table, count: int) -> range:
 def insert_rows(connection: Connection, table: Table, rows: Sequence[tuple[Any, ...]]) -> None:
     """Insert tuples in the table's column order. They go straight to the driver, which halves the cost."""
     if rows:
-        connection.exec_driver_sql(_insert_sql(table), rows)
+        connection.exec_driver_sql(_insert_sql(table, connection.dialect.name), rows)
 
 
 @cache
-def _insert_sql(table: Table) -> str:
-    statement = sqlite.insert(table)
+def _insert_sql(table: Table, database: str) -> str:
+    dialect = import_module(f"sqlalchemy.dialects.{database}")
+    statement = dialect.insert(table)
     if table is schema.texts:
         # A text that is there already is skipped. Another text with the same hash would be set to NULL, which the
         # column refuses: so a collision fails the write, and can never put the wrong words in the log.
@@ -132,7 +143,7 @@ def _insert_sql(table: Table) -> str:
             set_={"body": null()},
             where=table.c.body != statement.excluded.body,
         )
-    return str(statement.compile(dialect=sqlite.dialect()))
+    return str(statement.compile(dialect=dialect.dialect(paramstyle="qmark" if database == "sqlite" else "format")))
 
 
 class _TextIds(dict[str, int]):
@@ -160,9 +171,14 @@ def _advance(connection: Connection, episode: Episode, outcome: tuple[Any, ...])
         raise MovedOn("This game has moved on in another window.")
 
 
-def _player_ids(connection: Connection, players: Iterable[Player]) -> dict[Player, int]:
+def player_ids(
+    connection: Connection, players: Iterable[Player], enrolled: Container[Player] = ()
+) -> dict[Player, int]:
+    """Adds those who are new. Someone who was enrolled and is not there has withdrawn, and must not come back."""
     ids = {player: connection.scalar(_FIND_PLAYER, player._asdict()) for player in players}
     new = [player for player, player_id in ids.items() if player_id is None]
+    if any(player in enrolled for player in new):
+        raise MovedOn("This participant has withdrawn.")
     ids.update(zip(new, reserve_ids(connection, schema.players, len(new)), strict=True))
     insert_rows(connection, schema.players, [(ids[p], p.kind, p.study, p.name, p.planted_style) for p in new])
     return cast(dict[Player, int], ids)

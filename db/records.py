@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import Any, Literal, NamedTuple
 
 from games.base import NUMBERED, End, Request, Turn
@@ -11,8 +11,8 @@ Kind = Literal["person", "simulated", "agent"]
 Company = Literal["solo", "alongside", "advice"]
 
 
-def now() -> str:
-    return datetime.now(UTC).isoformat(timespec="seconds")
+def now(less_minutes: float = 0) -> str:
+    return (datetime.now(UTC) - timedelta(minutes=less_minutes)).isoformat(timespec="seconds")
 
 
 class Player(NamedTuple):
@@ -77,6 +77,8 @@ class Episode:
     agent: str | None = None
     import_id: int | None = None
     round: str | None = None
+    block: str | None = None
+    practice: int = 0
     started: str = field(default_factory=now)
     id: int | None = None
     """None until the episode is first saved."""

@@ -4,15 +4,27 @@ from typing import Any
 
 from sqlalchemy import BigInteger, Column, Double, ForeignKey, Index, Integer, MetaData, Numeric, Table, Text, text
 from sqlalchemy import UniqueConstraint as Unique
+from sqlalchemy.types import TypeDecorator
 
-REVISION = "0001"
+REVISION = "0002"
 """The newest migration. Knowing it here spares every start the import of Alembic."""
 
 metadata = MetaData()
 
+
+class _WholeWherePossible(TypeDecorator[float]):
+    """As SQLite gives a NUMERIC back."""
+
+    impl = Numeric(asdecimal=False)
+    cache_ok = True
+
+    def process_result_value(self, value: float | None, dialect: object) -> float | None:
+        return int(value) if value is not None and value.is_integer() else value
+
+
 # As INTEGER, a key is SQLite's own row id and needs no second index.
 Key = BigInteger().with_variant(Integer, "sqlite")
-Number = Numeric(asdecimal=False)
+Number = Numeric(asdecimal=False).with_variant(_WholeWherePossible(), "postgresql")
 
 
 def _required(name: str, kind: Any, doc: str, *extra: Any) -> Column[Any]:
@@ -81,7 +93,9 @@ episodes = Table(
         " agent that advised them.",
     ),
     Column("import_id", Key, ForeignKey("imports.id"), doc="The import that brought this round."),
-    Column("round", Text, doc="For an imported or simulated round, its label among the player's rounds."),
+    Column("round", Text, doc="For an imported, simulated or study's round, its label among the player's rounds."),
+    Column("block", Text, doc="The study's block that the round belongs to."),
+    _required("practice", Integer, "1 for a study's practice round, which no analysis counts. Otherwise 0."),
     _required("started", Text, "When the episode began, or was imported: ISO 8601, UTC."),
     _required("end", Text, "won, lost, ended (no verdict), quit, limit (cut off), open (unfinished) or fault."),
     _required("steps", Integer, "How many moves the player made in this episode."),
@@ -91,6 +105,7 @@ episodes = Table(
     _required("measures", Text, "What the game counts besides its score, as JSON."),
     Index("episodes_by_player", "player_id"),
     Index("episodes_by_match", "match", sqlite_where=text('"match" IS NOT NULL')),
+    Index("episodes_by_parent", "parent_id", sqlite_where=text("parent_id IS NOT NULL")),
 )
 
 steps = Table(
@@ -123,9 +138,9 @@ steps = Table(
     Column(
         "notes",
         Text,
-        doc="As JSON. `aside` marks a command that did not move the game: save, restore, undo, restart or failed."
-        " `traits` are those that a personality's move showed. `advice` is what was on screen, and whether it was"
-        " `taken`.",
+        doc="As JSON. `aside` marks a command that did not move the game: save, restore, undo, restart, failed,"
+        " or refused (by a study). `traits` are those that a personality's move showed. `advice` is what was on"
+        " screen, and whether it was `taken`.",
     ),
     sqlite_with_rowid=False,
 )
@@ -147,4 +162,93 @@ memberships = Table(
     _key("The member.", "player_id", Key, ForeignKey("players.id")),
     _required("group", Integer, "Their group, from 1."),
     Column("probability", Double, doc="How probable that group is for them, where the method says."),
+)
+
+studies = Table(
+    "studies",
+    metadata,
+    _key("The study's name.", "name", Text),
+    _required("secret", Text, "Seals the tokens that its server hands out."),
+)
+
+versions = Table(
+    "versions",
+    metadata,
+    _key("The study.", "study", Text, ForeignKey("studies.name")),
+    _key("From 1. Each change to the study makes another.", "version", Integer),
+    _required("launched", Text, "When it was first run: ISO 8601, UTC."),
+    _required("file", Text, "The study file, as it was written."),
+    _required("plan", Text, "What it means, as JSON, with its questions and the exact games and agents."),
+)
+
+enrolments = Table(
+    "enrolments",
+    metadata,
+    _key("Someone who has consented.", "player_id", Key, ForeignKey("players.id")),
+    _required("study", Text, "The study.", ForeignKey("studies.name")),
+    _required("version", Integer, "The version of the study that they consented to, and kept to the end."),
+    Column("ticket", Text, nullable=False, unique=True, doc="A random name by which their token finds them."),
+    _required("condition", Text, "The condition that they were assigned to."),
+    _required("medium", Text, "How they took part: web (in a browser), lab (in a terminal) or bot."),
+    _required("seed", BigInteger, "Decides the order of their questions, and their games unless the study does."),
+    _required("position", Integer, "How many of the study's screens they have put behind them."),
+    _required("consented", Text, "When they consented, or began if consent was waived: ISO 8601, UTC."),
+    _required("seen", Text, "When they were last active, to within half a minute."),
+    Column("finished", Text, doc="When they reached the debrief. Empty if they have not."),
+    Column("code", Text, doc="The completion code that they were given. Empty if they have not finished."),
+    Column("outside_id", Text, doc="Their id in the link that brought them, such as Prolific's."),
+    _required("parameters", Text, "The parameters of that link which the study keeps, as JSON."),
+    Unique("study", "outside_id", name="one_enrolment_an_id"),
+)
+
+visits = Table(
+    "visits",
+    metadata,
+    _key("The participant.", "player_id", Key, ForeignKey("players.id")),
+    _key("The screen's place among those that they were shown after consent, from 0.", "position", Integer),
+    _required("stage", Text, "What the screen was: instructions, a round or a question."),
+    _required("began", Text, "When they first reached it: ISO 8601, UTC."),
+    _required(
+        "seconds",
+        Double,
+        "How long it was open, by a monotonic clock on the study's machine. On the web this includes the network."
+        " If its process was killed, the time since the last note of activity is missing.",
+    ),
+    _required("openings", Integer, "How often it was opened. Over 1 after a reload, a lost connection or going back."),
+    _required("looked_away", Integer, "How often it lost the keyboard's focus, as to another tab or window."),
+    Column("columns", Integer, doc="The width of their screen, in characters."),
+    Column("rows", Integer, doc="The height of their screen, in lines."),
+)
+
+answers = Table(
+    "answers",
+    metadata,
+    _key("The participant.", "player_id", Key, ForeignKey("players.id")),
+    _key("The questionnaire's name.", "questionnaire", Text),
+    _key("The question's place in the questionnaire as it was written, from 1.", "item", Integer),
+    _required("question", Text, "The question."),
+    Column("trait", Text, doc="The trait that it is scored on, if any."),
+    Column("valence", Integer, doc="1 if agreeing shows more of the trait, and -1 if less."),
+    Column("answer", Text, doc="What they chose or typed. Empty if they passed it over, or never reached it."),
+    Column("value", Double, doc="The place of their choice in its list, from 1, or the number that they typed."),
+    Column("keyed", Double, doc="For a scored question, `value`, reversed on its scale if `valence` is -1."),
+    Column("seconds", Double, doc="How long the question was open. Empty if they did not get past it."),
+)
+
+withdrawals = Table(
+    "withdrawals",
+    metadata,
+    _key("The random ticket, which is kept so that its token can be refused.", "ticket", Text),
+    _required("study", Text, "The study that somebody left."),
+    Column("condition", Text, doc="The condition that they were in."),
+    _required("swept", Integer, "1 once the remains of their rows are gone from the log's files."),
+)
+
+faults = Table(
+    "faults",
+    metadata,
+    _required("study", Text, "The study.", ForeignKey("studies.name")),
+    Column("player_id", Key, ForeignKey("players.id"), doc="Whose screen it was, if they had consented."),
+    _required("happened", Text, "When: ISO 8601, UTC."),
+    _required("what", Text, "The kind of fault and where in Parlour it arose. It holds nothing that was typed."),
 )

@@ -14,7 +14,12 @@ from games.base import GOES_ON, Aside, End, Game, NotAMove, Request, Turn
 SAW_OPTIONS = "saw_options"
 """Added to the state in which a person was shown options that a player does not normally see."""
 
-_REPLIES = {"save": "[Saved. Type restore to come back here.]", "restore": "[Restored.]", "undo": "[Undone.]"}
+_REPLIES = {
+    "save": "[Saved. Type restore to come back here.]",
+    "restore": "[Restored.]",
+    "undo": "[Undone.]",
+    "refused": "[In this study you cannot save or go back.]",
+}
 _NOWHERE = {"restore": "[You have not saved this game.]", "undo": "[There is nothing to undo.]"}
 
 
@@ -30,6 +35,10 @@ class Session:
         self.turn_before_options: Turn | None = None
         """The present turn as it was, if it has since been marked as one in which the options were seen."""
         self._saved_at: Point | None = None
+        self.one_way = False
+        """Whether save, restore, undo and restart are refused."""
+        self.limit: int | None = None
+        """The number of moves, inherited ones included, at which the episode is cut off."""
 
     @classmethod
     def begin(cls, game: Game, player: Player, seed: int, way: Sequence[Stretch] = (), **provenance: Any) -> Session:
@@ -69,9 +78,13 @@ class Session:
         try:
             after = self._own(self.game.step(action))
         except Aside as aside:
-            after = _unmoved(before, _REPLIES.get(aside.kind, str(aside)))
-            notes = (notes or {}) | aside_note(aside.kind)
-        self.episode.add(move := Move(before, action, after, seconds, probability, options, notes))
+            kind = "refused" if self.one_way and aside.kind != "failed" else aside.kind
+            after = _unmoved(before, _REPLIES.get(kind, str(aside)))
+            notes = (notes or {}) | aside_note(kind)
+        episode = self.episode
+        episode.add(move := Move(before, action, after, seconds, probability, options, notes))
+        if self.limit and len(episode.earlier) + len(episode.moves) >= self.limit and not self.over:
+            episode.end = "limit"
         return move
 
     def commit_move(
@@ -109,7 +122,7 @@ class Session:
         if episode.saved < len(episode.moves) - 1:
             save(log, [earlier := replace(episode, moves=episode.moves[:-1], turn=move.before)])
             episode.id, episode.saved = earlier.id, earlier.saved
-        if request := way_back(move.aside or ""):
+        if not self.over and (request := way_back(move.aside or "")):
             if (way := self._way_for(log, request)) is not None:
                 episode.end = "quit"
                 return self._branch(log, way, together_with)
@@ -150,7 +163,7 @@ class Session:
         else:
             # A script restores only what it saved itself, so that it does the same whatever else the log holds.
             mine = episode.player.kind == "person"
-            point = last_save(log, episode.player, self.game.info) if mine else self._saved_at
+            point = last_save(log, episode) if mine else self._saved_at
         return point and way_to(log, point)
 
     def _branch(self, log: Log, way: list[Stretch], together_with: Sequence[Episode]) -> None:

@@ -10,7 +10,7 @@ from common.errors import ParlourError
 from common.progress import Progress
 
 End = Literal["won", "lost", "ended", "quit", "limit", "open", "fault"]
-Request = Literal["save", "restore", "undo", "restart", "failed"]
+Request = Literal["save", "restore", "undo", "restart", "failed", "refused"]
 State = dict[str, Any]
 GOES_ON = "goes_on"
 """In the state of a game that has ended, but will take more moves. They belong to another episode."""

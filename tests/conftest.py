@@ -17,9 +17,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 import psutil
+import psycopg
 import pytest
 from hypothesis import settings
 from platformdirs import user_data_path
+from playwright.sync_api import sync_playwright
 
 import main
 from analysis.traits import classifier
@@ -56,21 +58,83 @@ def classifiers():
     return partial(_running, "traits.worker")
 
 
+@pytest.fixture(scope="session")
+def postgres():
+    """A server of the tests' own, on a socket in a temporary folder. It refuses to run as root."""
+    found = [*filter(None, [shutil.which("initdb")]), *sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))]
+    if not found:
+        pytest.skip("PostgreSQL is not installed")
+    user = "nobody" if os.geteuid() == 0 else None
+    with tempfile.TemporaryDirectory() as folder:
+        if user:
+            shutil.chown(folder, user)
+        run = partial(subprocess.run, user=user, cwd=folder, check=True, stdout=subprocess.DEVNULL)
+        run([found[-1], "-D", f"{folder}/data", "-U", "parlour", "-A", "trust", "-E", "UTF8", "--no-sync"])
+        control = [Path(found[-1]).resolve().with_name("pg_ctl"), "-D", f"{folder}/data", "-w"]
+        run([*control, "-o", f"-k {folder} -c listen_addresses= -c fsync=off", "start"])
+        yield folder
+        run([*control, "-m", "immediate", "stop"])
+
+
 @pytest.fixture
-def log():
-    with closing(Log(patience=0.3)) as opened:
+def database(request):
+    """The value of --db. Parametrise it indirectly with "postgres" for a new database there."""
+    if getattr(request, "param", "sqlite") == "sqlite":
+        return None
+    folder, name = request.getfixturevalue("postgres"), f"log{time.monotonic_ns()}"
+    with psycopg.connect(host=folder, user="parlour", dbname="postgres", autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name}")
+    return f"postgresql://parlour@/{name}?host={folder}"
+
+
+@pytest.fixture
+def log(database):
+    with closing(Log(database, patience=0.3)) as opened:
         yield opened
 
 
 @pytest.fixture
-def sql(home):
+def sql(home, database):
     """Reads the log without any of Parlour's code."""
 
     def query(text, *values):
+        if database:
+            with psycopg.connect(database) as connection:
+                cursor = connection.execute(text.replace("%", "%%").replace("?", "%s"), values)
+                return cursor.fetchall() if cursor.description else []
         with closing(sqlite3.connect(home / "parlour.db", timeout=20)) as connection, connection:
             return connection.execute(text, values).fetchall()
 
     return query
+
+
+@pytest.fixture
+def page():
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("Chromium is not installed")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-background-networking"])
+        yield browser.new_context(ignore_https_errors=True).new_page()
+
+
+@pytest.fixture
+def study_file(tmp_path):
+    """Writes a study. Its top-level keys come first, and then its tables."""
+
+    def write(tables='[[blocks]]\ngame = "number"\nrounds = 2', keys="", name="s"):
+        text = f'name = "{name}"\nconsent = "May we?"\n{keys}\n{textwrap.dedent(tables)}\n'
+        (path := tmp_path / f"{name}.toml").write_text(text, "utf-8")
+        return path
+
+    return write
+
+
+@pytest.fixture
+def traces(home):
+    """The files under PARLOUR_HOME that hold any of these texts."""
+    return lambda *texts: [
+        path.name for path in home.rglob("*") if path.is_file() and any(t.encode() in path.read_bytes() for t in texts)
+    ]
 
 
 class Ran(NamedTuple):
@@ -87,11 +151,13 @@ class Ran(NamedTuple):
 
 
 @pytest.fixture
-def parlour(capsys, monkeypatch):
+def parlour(capsys, monkeypatch, database):
     """Runs the command, and checks that it succeeds, or with `fails` that it does not."""
 
     def run(line, *more, fails=False):
-        monkeypatch.setattr(sys, "argv", ["parlour", *shlex.split(line), *map(str, more)])
+        monkeypatch.setattr(
+            sys, "argv", ["parlour", *["--db", database] * bool(database), *shlex.split(line), *map(str, more)]
+        )
         with pytest.raises(SystemExit) as stopped:
             main.main()
         out, err = capsys.readouterr()

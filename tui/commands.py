@@ -24,7 +24,7 @@ PATIENCE = 5
 
 
 def home(context: typer.Context) -> None:
-    _show(_app(context))
+    show(open_app(context))
 
 
 @commands.command()
@@ -46,10 +46,10 @@ def play(
     from games.library import find
     from tui.screens.play import PlayScreen
 
-    info, app = find(game), _app(context, name)
+    info, app = find(game), open_app(context, name)
     agents, adviser = [load(app.store, each, info) for each in rivals or ()], advice and load(app.store, advice, info)
     race = Race.resume_or_begin(app.store, info, app.player, agents, seed, adviser or None)
-    _show(app, lambda: PlayScreen(race))
+    show(app, lambda: PlayScreen(race))
 
 
 @commands.command()
@@ -65,9 +65,9 @@ def watch(
     from games.library import find
     from tui.screens.watch import WatchScreen
 
-    info, app = find(game), _app(context)
+    info, app = find(game), open_app(context)
     showing = Showing(app.store, info, [load(app.store, each, info) for each in agents], seed)
-    _show(app, lambda: WatchScreen(showing))
+    show(app, lambda: WatchScreen(showing))
 
 
 @commands.command()
@@ -78,12 +78,12 @@ def replay(
     from db.episodes import load_match
     from tui.screens.replay import ReplayScreen
 
-    app = _app(context)
+    app = open_app(context)
     episodes = load_match(app.store, episode)
-    _show(app, lambda: ReplayScreen(episodes))
+    show(app, lambda: ReplayScreen(episodes))
 
 
-def _app(context: typer.Context, name: str | None = None) -> ParlourApp:
+def open_app(context: typer.Context, name: str | None = None) -> ParlourApp:
     from db.log import Log
     from tui.app import ParlourApp
 
@@ -92,13 +92,17 @@ def _app(context: typer.Context, name: str | None = None) -> ParlourApp:
     return ParlourApp(log, name)
 
 
-def _show(app: ParlourApp, first: Callable[[], Page] | None = None) -> None:
-    if not sys.stdin.isatty():
-        raise ParlourError("This needs a terminal. To play from a script, use `parlour run`.")
+def show(app: ParlourApp, first: Callable[[], Page] | None = None) -> None:
+    take_terminal("To play from a script, use `parlour run`.")
     app.first = first
-    threading.Thread(target=_end_with_the_terminal, daemon=True).start()
     app.run()
     raise typer.Exit(app.return_code or 0)
+
+
+def take_terminal(instead: str) -> None:
+    if not sys.stdin.isatty():
+        raise ParlourError(f"This needs a terminal. {instead}")
+    threading.Thread(target=_end_with_the_terminal, daemon=True).start()
 
 
 def _end_with_the_terminal() -> None:

@@ -57,6 +57,12 @@ def history(page: Page, player: Player | None = None) -> None:
     _open(page, HistoryScreen(player))
 
 
+def studies(page: Page) -> None:
+    from tui.screens.monitor import MonitorScreen
+
+    _open(page, MonitorScreen())
+
+
 def _open(page: Page, screen: Page, instead: bool = False) -> None:
     if instead:
         page.app.switch_screen(screen)

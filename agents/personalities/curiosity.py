@@ -34,7 +34,7 @@ class Curiosity:
         here, there = before.state.get("place"), after.state.get("place")
         self._tried_here[here, action] += 1
         self._tried[action] += 1
-        self._stay = self._stay + 1 if there == here else 0
+        self._stay = self._stay + 1 if here and there == here else 0
         if there != here:
             self._leads_to[here, action] = there
             self._arrivals[there] += 1

@@ -13,12 +13,13 @@ from sklearn.metrics import adjusted_rand_score
 from analysis.decisions import Decisions
 from analysis.groups.base import Grouping
 from analysis.groups.paper.method import PaperGrouping
-from analysis.report import groups, maps, stability
+from analysis.report import groups, maps, questionnaires, stability
 from analysis.report.parts import WATERMARK, Section, Table, cell
 from analysis.saved import Analysis
 from analysis.summary import distinct_names
 from common.errors import ParlourError
 from common.progress import Progress
+from db.studies.scores import Scores
 
 _MAP = (
     "Players searched for a whole number from 1 to 1000 by asking whether it was bigger than, or equal to, a number of "
@@ -45,7 +46,9 @@ def check_path(path: Path) -> None:
         raise ParlourError(f"The report cannot be written to {path}. Name a file in a folder that you can write to.")
 
 
-def write(path: Path, analysis: Analysis, decisions: Decisions, estimator: Grouping, progress: Progress) -> None:
+def write(
+    path: Path, analysis: Analysis, decisions: Decisions, estimator: Grouping, scores: Scores, progress: Progress
+) -> None:
     paper = estimator if isinstance(estimator, PaperGrouping) else PaperGrouping(random_state=analysis.seed)
     if paper is not estimator:
         paper.fit_regardless(decisions, progress)
@@ -53,6 +56,7 @@ def write(path: Path, analysis: Analysis, decisions: Decisions, estimator: Group
     makers: list[Callable[[], Section]] = [
         lambda: groups.who(analysis, decisions),
         lambda: groups.groups(analysis, decisions, estimator),
+        *[lambda: questionnaires.section(analysis, decisions, estimator.labels_, scores)] * bool(scores),
         lambda: groups.agents(analysis),
         lambda: maps.decision_maps(paper, names),
         lambda: maps.feature_spaces(paper, names),
@@ -87,6 +91,7 @@ def _methods(analysis: Analysis, estimator: Grouping, paper: PaperGrouping) -> S
     options = {
         "--study": selection.study,
         "--condition": selection.condition,
+        "--study-version": selection.version,
         "--include": ",".join(selection.include) or None,
         "--method": analysis.method,
         "--groups": analysis.groups_asked,

@@ -1,19 +1,9 @@
 import csv
-import shutil
 from xml.etree import ElementTree
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 HOSTILE = "=<img src=x onerror=alert(1)>$李$"
-
-
-@pytest.fixture
-def page():
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("Chromium is not installed")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-background-networking"]).new_page()
 
 
 def test_the_report_in_a_browser(parlour, sql, tmp_path, page):

@@ -80,7 +80,7 @@ def test_an_undo_that_cannot_be_saved_is_not_made(play, log, sql):
     with log.writing(), pytest.raises(LogError):
         race.play("undo", 1)
     assert "Tallow Lane" in race.play("look", 1).answer
-    assert sql("SELECT id, steps, end FROM episodes") == [(1, 3, "open")]
+    assert sql('SELECT id, steps, "end" FROM episodes') == [(1, 3, "open")]
 
 
 def test_having_seen_the_options_is_logged_even_across_a_restart(play, sql):
@@ -105,5 +105,5 @@ def test_a_changed_story_is_named_and_not_resumed(play, log, tmp_path):
 def test_a_second_life_is_another_episode(play, installed, sql):
     installed("zork1")
     play("n", "e", "open window", "w", "w", "take sword", "kill me with sword", "look", game="zork1")
-    assert sql("SELECT parent_step, steps, end FROM episodes") == [(None, 7, "lost"), (7, 1, "open")]
+    assert sql('SELECT parent_step, steps, "end" FROM episodes ORDER BY id') == [(None, 7, "lost"), (7, 1, "open")]
     assert "Forest" in play("look", game="zork1").person.episode.turn.answer

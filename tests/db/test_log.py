@@ -4,6 +4,7 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -13,7 +14,7 @@ from common.errors import ParlourError
 from db import recording, schema
 from db.branches import Point, way_to
 from db.episodes import load_match
-from db.log import LogError
+from db.log import Log, LogError
 from db.recording import MovedOn, save
 from db.records import Player
 from db.session import Session
@@ -33,10 +34,14 @@ def resumed(log, episode_id):
     return Session.resume(log, NumberGame(), load_match(log, episode_id)[0])
 
 
-def test_the_migrations_build_the_schema(log, sql, home):
+def test_the_migrations_build_the_schema(log, sql):
     with log.reading() as connection:
         assert compare_metadata(MigrationContext.configure(connection), schema.metadata) == []
     assert sql("SELECT version_num FROM alembic_version") == [(schema.REVISION,)]
+
+
+@pytest.mark.only_on("sqlite")
+def test_the_file_is_private_and_in_wal_mode(log, sql, home):
     assert sql("PRAGMA journal_mode") == [("wal",)]
     assert home.stat().st_mode & 0o077 == 0
 
@@ -90,17 +95,16 @@ def test_a_second_window_cannot_double_a_step(log, sql):
     assert sql("SELECT action FROM steps") == [(">500",), (">250",)]
 
 
-def test_a_move_that_meets_a_locked_log_was_never_made(log, sql):
+def test_a_move_that_meets_a_locked_log_was_never_made(log, sql, database):
     session = begin(log, ">500")
-    with closing(sqlite3.connect(log.path)) as other:
-        other.execute("BEGIN IMMEDIATE")
-        with pytest.raises(LogError, match="locked"):
-            session.commit_move(log, "=38", 1)
+    with closing(Log(database)) as other, other.writing(), pytest.raises(LogError, match="locked"):
+        session.commit_move(log, "=38", 1)
     assert not session.over
     assert session.commit_move(log, ">20", 1).state == {"low": 21, "high": 500}
     assert sql("SELECT step, action FROM steps") == [(1, ">500"), (2, ">20")]
 
 
+@pytest.mark.only_on("sqlite")
 def test_a_move_that_meets_a_full_disk_was_never_made(log, sql):
     session = begin(log, ">500")
     with log.reading() as connection:
@@ -112,6 +116,7 @@ def test_a_move_that_meets_a_full_disk_was_never_made(log, sql):
     assert f"={number}" in session.game.options()
 
 
+@pytest.mark.only_on("sqlite")
 def test_a_run_that_fills_the_disk_prints_only_what_was_saved(log, executable, sql):
     done = subprocess.run(
         [executable, "run", "number", "--agent", "halver", "--episodes", "20000", "--json"],
@@ -123,20 +128,21 @@ def test_a_run_that_fills_the_disk_prints_only_what_was_saved(log, executable, s
     assert sql("SELECT count(*) FROM episodes") == [(len(done.stdout.splitlines()),)]
 
 
-def test_twenty_processes_that_create_the_log_and_play_at_once_lose_nothing(sql):
+def test_twenty_processes_that_create_the_log_and_play_at_once_lose_nothing(sql, database):
     script = """
 import json, sys
 from db.log import Log
 from db.records import Player
 from db.session import Session
 from games.number.game import NumberGame
-log, session = Log(patience=60), Session.begin(NumberGame(), Player("person", sys.argv[1]), 3)
+log, session = Log(sys.argv[2] or None, 60), Session.begin(NumberGame(), Player("person", sys.argv[1]), 3)
 for number in range(100, 150):
     session.commit_move(log, f"={number}", 0)
 print(json.dumps(session.episode.id))
 """
     processes = [
-        subprocess.Popen([sys.executable, "-c", script, f"p{n % 10}"], stdout=subprocess.PIPE) for n in range(20)
+        subprocess.Popen([sys.executable, "-c", script, f"p{n % 10}", database or ""], stdout=subprocess.PIPE)
+        for n in range(20)
     ]
     assert sorted(json.loads(process.communicate()[0]) for process in processes) == list(range(1, 21))
     expected = [(episode, n - 99, f"={n}") for episode in range(1, 21) for n in range(100, 150)]
@@ -144,12 +150,37 @@ print(json.dumps(session.episode.id))
     assert sql("SELECT count(*) FROM players") == [(10,)]
 
 
+@pytest.mark.only_on("sqlite")
 def test_other_files_are_refused_and_left_as_they_were(parlour, tmp_path, log, sql):
     (text := tmp_path / "notes.txt").write_text("not a database, " * 50)
     with closing(sqlite3.connect(foreign := tmp_path / "foreign.db")) as connection:
         connection.execute("CREATE TABLE recipes (name)")
     sql("UPDATE alembic_version SET version_num = '9999'")
-    for path, reason in (text, "not a database"), (foreign, "another program"), (log.path, "newer Parlour"):
+    for path, reason in (text, "not a database"), (foreign, "another program"), (Path(log.address), "newer Parlour"):
         before = path.read_bytes()
         assert reason in parlour(f"--db {path} agents", fails=True).err
         assert path.read_bytes() == before
+
+
+@pytest.mark.only_on("postgres")
+def test_a_server_that_cannot_be_used_is_named_without_the_password(parlour, database):
+    address = database.replace("parlour@/log", "parlour:hunter2@/missing")
+    err = parlour(f"--db '{address}' agents", fails=True).err
+    assert "does not exist" in err and "hunter2" not in err and len(err.splitlines()) == 1
+
+
+@pytest.mark.only_on("sqlite")
+def test_a_log_of_format_0001_opens_whole(parlour, sql, home):
+    home.mkdir()
+    with closing(sqlite3.connect(home / "parlour.db")) as connection:
+        connection.executescript(Path(__file__).with_name("format-0001.sql").read_text("utf-8"))
+    tables = "players", "episodes", "steps", "texts", "imports", "analyses", "memberships"
+    before = {table: sql(f"SELECT * FROM {table}") for table in tables}
+    assert all(before.values()) and "ap:number/1" in parlour("agents").out
+    assert {
+        table: [row[: len(rows[0])] for row in sql(f"SELECT * FROM {table}")] for table, rows in before.items()
+    } == before
+    with closing(Log()) as log:
+        last = before["episodes"][-1][0]
+        assert resumed(log, last).commit_move(log, "=38", 1).end == "won"
+    assert parlour("analyze number --include simulated --json").json["participants"] == len(before["memberships"])

@@ -47,7 +47,7 @@ async def test_a_typo_is_a_hint_and_a_key_or_click_switches_the_question(user, g
 
 async def test_a_locked_log_is_explained_and_the_move_is_not_shown(user, game, log, sql):
     async with user(game()) as ada:
-        with closing(sqlite3.connect(log.path)) as other:
+        with closing(sqlite3.connect(log.address)) as other:
             other.execute("BEGIN IMMEDIATE")
             await ada.enters(">500")
             await ada.sees("The log is locked")

@@ -34,6 +34,8 @@ class LaneView(Widget):
         self.choice: Choice | None = None
         self.border_title, self.border_subtitle = Content(episode.player.label), Content(subtitle)
         self._subtitle = subtitle
+        self.frank = True
+        """Whether it shows an agent's odds and traits."""
         self._profile, self._profiled = profile(()), 0
         self._drawn: list[Content] = []
         self._drawn_for: Size | None = None
@@ -42,11 +44,16 @@ class LaneView(Widget):
     def lines(self, width: int, height: int) -> list[Content]:
         raise NotImplementedError
 
+    def disguise(self, name: str) -> None:
+        """Show the moves, and nothing of who makes them or why."""
+        self.border_title, self.border_subtitle, self.frank = Content(name), "", False
+
     def show(self, moves: int | None = None, choice: Choice | None = None) -> None:
         """By default, the moves that are in the log: nothing is shown that could still be lost."""
         self.shown = self.episode.saved if moves is None else min(moves, self.episode.saved)
-        self.choice = choice
-        self._show_profile()
+        if self.frank:
+            self.choice = choice
+            self._show_profile()
         self.redraw()
 
     def _show_profile(self) -> None:
@@ -104,7 +111,13 @@ class Prompt(Horizontal):
     """Where a person enters moves. Each goes straight to `entered`, since a message would arrive a frame late."""
 
     HELP = ""
+    EXTRAS = ""
+    """Help with what a study does not offer."""
     INVITATION = ""
+    onward = ""
+    """What Enter does once the game is over, where the prompt says so."""
+    suggests = True
+    """Whether it may point to moves."""
 
     def __init__(
         self, entered: Callable[[str], None], browse: Callable[[int], str | None], read_on: Callable[[], bool]

@@ -36,7 +36,8 @@ class RangeLane(LaneView):
             lines += Content(turn.observation).wrap(width)
         first = max(0, self.shown - max(0, height - len(lines)))
         lines += [
-            _question(n, self.episode.moves[n - 1], n == self.shown, width) for n in range(first + 1, self.shown + 1)
+            _question(n, move if self.frank else move._replace(probability=None), n == self.shown, width)
+            for n, move in enumerate(self.episode.moves[first : self.shown], first + 1)
         ]
         return lines
 

@@ -10,6 +10,7 @@ from textual.content import Content
 from textual.reactive import reactive
 from textual.widget import Widget
 
+from db.session import Session
 from games.number.rules import BIGGER, EQUAL
 from tui.boards.base import MoveInput, Prompt
 
@@ -35,6 +36,7 @@ class QuestionInput(MoveInput):
     def __init__(self, switch: QuestionSwitch, entered: Callable[[str], None]) -> None:
         super().__init__(max_length=60)
         self._switch, self._entered, self._bare = switch, entered, BIGGER
+        self.over = False
 
     def on_key(self, event: events.Key) -> None:
         if event.key in ("enter", "tab"):
@@ -55,7 +57,7 @@ class QuestionInput(MoveInput):
         return sign if sign in (BIGGER, EQUAL) else None
 
     def _send(self) -> None:
-        if typed := self.value.strip():
+        if (typed := self.value.strip()) or self.over:
             self._entered(self._bare + typed if re.fullmatch(r"-?[\d,]+", typed) else typed)
             self.clear()
 
@@ -71,4 +73,9 @@ class QuestionPrompt(Prompt):
 
     def compose(self) -> ComposeResult:
         yield (switch := QuestionSwitch())
-        yield QuestionInput(switch, self.entered)
+        self._field = QuestionInput(switch, self.entered)
+        yield self._field
+
+    def follow(self, session: Session) -> str:
+        self._field.over = session.over
+        return self.INVITATION

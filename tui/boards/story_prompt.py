@@ -22,7 +22,7 @@ _SHORTEST_CUT = 6
 
 class CommandInput(MoveInput):
     BINDINGS = [
-        Binding("tab", "cursor_right", "Complete", tooltip="Take the word that is suggested."),
+        Binding("tab", "complete", "Complete", tooltip="Take the word that is suggested."),
         Binding("up", "recall(-1)", "Earlier", show=False, tooltip="Bring back an earlier command."),
         Binding("down", "recall(1)", "Later", show=False),
     ]
@@ -41,7 +41,7 @@ class CommandInput(MoveInput):
         elif key == "enter":
             self._send()
         elif key == "tab":
-            self._fill(self._prompt.completed(self.value) or self.value)
+            self.action_complete()
         elif key in ("up", "down"):
             self.action_recall(-1 if key == "up" else 1)
         else:
@@ -55,6 +55,12 @@ class CommandInput(MoveInput):
 
     def on_input_changed(self) -> None:
         self._suggestion = self._prompt.completed(self.value) or ""
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "complete" or self._prompt.suggests
+
+    def action_complete(self) -> None:
+        self._fill(self._prompt.completed(self.value) or self.value)
 
     def action_recall(self, change: int) -> None:
         if (option := self._prompt.browse(change)) is not None:
@@ -77,14 +83,16 @@ class CommandInput(MoveInput):
 class CommandPrompt(Prompt):
     HELP = """
         Type what you want to do, in short commands: look, inventory, north (or n), take lamp, open door, talk to
-        child, put coin in slot. The story knows only some words; Tab completes them.
+        child, put coin in slot. The story knows only some words. Where it waits for a single key, as in a menu, each
+        key that you press goes straight to it.
+    """
+    EXTRAS = """
+        Tab completes a word that the story knows.
 
         Type undo to take a move back, even after a death. Type save to mark your place and restore to return to the
         last one marked; restart begins again. You need not save before you leave: the story resumes by itself.
-
-        Where the story waits for a single key, as in a menu, each key that you press goes straight to it.
     """
-    INVITATION = "Type a command, such as look or north. Ctrl+O lists what you can do."
+    INVITATION = "Type a command, such as look or north."
 
     def compose(self) -> ComposeResult:
         self._field = CommandInput(self)
@@ -95,7 +103,7 @@ class CommandPrompt(Prompt):
 
     def prepare(self, session: Session) -> None:
         episode = session.episode
-        self._dictionary = session.game.words()
+        self._dictionary = session.game.words() if self.suggests else ()
         self._field.history[:0] = [move.action for move in (*episode.earlier, *episode.moves) if move.action]
 
     def follow(self, session: Session) -> str:
@@ -108,7 +116,9 @@ class CommandPrompt(Prompt):
             return "That ends this episode, but the story goes on. Play on, or type undo."
         if session.over:
             return "The story is over. Type undo, restore or restart, or press Esc to leave."
-        return "The story waits for a key." if self._field.wants_key else self.INVITATION
+        if self._field.wants_key:
+            return "The story waits for a key."
+        return self.INVITATION + " Ctrl+O lists what you can do." * self.suggests
 
     def completed(self, typed: str) -> str | None:
         """A word that was just read comes first, and is spelt in full where the dictionary has only its beginning."""

@@ -124,9 +124,9 @@ class TranscriptLane(LaneView):
         )
         if reward:
             command += Content.styled(f"  {reward:+g}", "bold $text-success" if reward > 0 else "$text-error")
-        if move.probability is not None and move.probability < 1:
+        if self.frank and move.probability is not None and move.probability < 1:
             command += Content.styled(f"  {move.probability:.0%}", "$foreground-muted")
-        if move.traits:
+        if self.frank and move.traits:
             command += Content("  ") + tags(move.traits)
         if move.aside:
             reply = [line.stylize("$text-warning") for line in reply]

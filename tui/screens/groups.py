@@ -223,4 +223,4 @@ class GroupsScreen(Page):
             if news:
                 self.app.push_screen(Tell(title, showable(news)))
 
-        self.app.push_screen(Job(title, str(self.app.store.path), task, *arguments, then=done))
+        self.app.push_screen(Job(title, self.app.store.address, task, *arguments, then=done))

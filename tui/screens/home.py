@@ -31,6 +31,7 @@ MENU = {
     "watch": ("Watch", "Up to four agents, live, side by side"),
     "groups": ("Players and groups", "Who plays how, and agents that play like them"),
     "history": ("History", "Every game so far, move by move"),
+    "studies": ("Studies", "Who is taking part, live"),
     "help": ("Help", "F1 explains whichever screen you are on"),
 }
 
@@ -47,6 +48,7 @@ class HomeScreen(Page):
         Binding("w", "watch", "Watch"),
         Binding("g", "groups", "Groups"),
         Binding("h", "history", "History"),
+        Binding("s", "studies", "Studies"),
         Binding("n", "rename", "Name", tooltip="Play under another name."),
         Binding("q", "app.quit", "Quit"),
     ]
@@ -106,6 +108,9 @@ class HomeScreen(Page):
 
     def action_history(self) -> None:
         routes.history(self)
+
+    def action_studies(self) -> None:
+        routes.studies(self)
 
     def action_rename(self) -> None:
         def rename(typed: str) -> None:

@@ -58,7 +58,7 @@ def get_more(page: Page, then: Callable[[], None]) -> None:
         def tell(result: str) -> None:
             app.push_screen(Tell(title, f"{afterword}{result}"), lambda _: then())
 
-        app.push_screen(Job(title, str(app.store.path), task, argument, then=tell))
+        app.push_screen(Job(title, app.store.address, task, argument, then=tell))
 
     def add(typed: str) -> Callable[[], None]:
         return partial(run, "Add games", tasks.add_games, typed_path(typed))

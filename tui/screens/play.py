@@ -41,7 +41,7 @@ class PlayScreen(Page):
             "ctrl+o,f2", "options", "Options", tooltip="List what can be done here; ↑ and ↓ choose. This is logged."
         ),
         Binding("ctrl+y,f3", "take_advice", "Take advice", priority=True, tooltip="Make the move that is advised."),
-        Binding("ctrl+t", "traits", "Traits", priority=True, tooltip="The traits that your moves have shown."),
+        Binding("ctrl+t,f4", "traits", "Traits", priority=True, tooltip="The traits that your moves have shown."),
         Binding("s", "sheet", "Stats", tooltip="The game's own stats page, and its achievements."),
         Binding("pageup", "turn_page(-1)", "Read back", show=False, priority=True, tooltip="Scroll the transcript."),
         Binding("pagedown", "turn_page(1)", "Read on", show=False, priority=True),
@@ -54,7 +54,7 @@ class PlayScreen(Page):
         super().__init__(self._game.title, "each agent plays its own game" if race.lanes else "")
         self._board = BOARDS[self._game.board]
         self._personalities = any(agent.labels for agent in race.company)
-        self.about = self._board.prompt.HELP + f"\n{traits.HELP}" * self._personalities
+        self.about = "\n".join([self._board.prompt.HELP, self._board.prompt.EXTRAS, traits.HELP * self._personalities])
         self._advice = AdviceLine(race.adviser.name if race.adviser else "")
         self._prepared, self._preparing, self._catching_up = False, asyncio.Lock(), asyncio.Lock()
         episode = race.person.episode
@@ -82,7 +82,7 @@ class PlayScreen(Page):
     def on_mount(self) -> None:
         self._ready_at = monotonic()
         self._prompt.prepare(self.race.person)
-        invitation = self._prompt.follow(self.race.person)
+        invitation = self._invitation()
         self._say(self._news or invitation)
         self.run_worker(self._take_moves())
         self._agents_respond(0)
@@ -109,8 +109,7 @@ class PlayScreen(Page):
         """In the order typed, each committed off the screen's thread before its answer is shown."""
         while not (self.race.person.over and self._board.result):
             typed, at, advice = await self._entered.get()
-            if not typed and self._ends_with_traits:
-                self.action_traits()
+            if await self._is_no_move(typed):
                 continue
             move: Callable[[], object] = partial(self.race.play, typed, max(0, at - self._ready_at), advice)
             if self.race.person.over and (request := way_back(typed)):
@@ -137,15 +136,21 @@ class PlayScreen(Page):
         await self._when_on_top()
         self.app.switch_screen(self._board.result(self.race))
 
+    async def _is_no_move(self, typed: str) -> bool:
+        if asks := not typed and self._ends_with_traits:
+            self.action_traits()
+        return asks
+
+    def _invitation(self) -> str:
+        invitation = self._prompt.follow(self.race.person)
+        return "The story is over. Enter shows your traits; undo goes back." if self._ends_with_traits else invitation
+
     def _show_move(self) -> None:
         person = self.race.person
         self._mine.episode = person.episode
         self._mine.show()
         self._ready_at = monotonic()
-        invitation = self._prompt.follow(person)
-        self._say(
-            "The story is over. Enter shows your traits; undo goes back." if self._ends_with_traits else invitation
-        )
+        self._say(self._invitation())
         self._list_options(self._suggestions.display and not person.over)
         self._agents_respond(RIVALS_PAUSE)
 

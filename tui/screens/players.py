@@ -82,6 +82,6 @@ class PlayersScreen(Page):
             self.app.push_screen(Tell(title, news))
 
         def start() -> None:
-            self.app.push_screen(Job(title, str(self.app.store.path), task, *arguments, then=tell))
+            self.app.push_screen(Job(title, self.app.store.address, task, *arguments, then=tell))
 
         return start

@@ -11,9 +11,12 @@ from tui.widgets.traits import tags
 class AdviceLine(Static):
     def __init__(self, agent: str) -> None:
         super().__init__(classes="line")
-        self._agent = agent
+        self._agent, self._frank = agent, True
         self.advice: Advice | None = None
         """What is on the screen now."""
+
+    def disguise(self, name: str) -> None:
+        self._agent, self._frank = name, False
 
     def wait(self, doing: str = "is thinking…") -> None:
         self.advice = None
@@ -24,4 +27,7 @@ class AdviceLine(Static):
         number = f"{advice.action}. " * (advice.action != advice.words)
         words = emphasised(number + (" ".join(advice.words.split()) or "Enter")).stylize("bold")
         who = Content.styled(f"{self._agent} would", "$text-accent")
-        self.update(Content(" ").join(filter(None, [who, tags(advice.shown), Content("›"), words])), layout=False)
+        self.update(
+            Content(" ").join(filter(None, [who, tags(advice.shown if self._frank else {}), Content("›"), words])),
+            layout=False,
+        )
