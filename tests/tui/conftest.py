@@ -31,8 +31,8 @@ class User:
 @pytest.fixture
 def user(log):
     @asynccontextmanager
-    async def open_app(first=None, name="Ada", size=(80, 24)):
-        app = ParlourApp(log, name)
+    async def open_app(first=None, name="Ada", size=(80, 24), app=None):
+        app = app or ParlourApp(log, name)
         app.first = first
         async with app.run_test(size=size, notifications=True) as pilot:
             yield User(pilot)

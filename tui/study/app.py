@@ -120,6 +120,7 @@ class StudyApp(App[None]):
         """Textual would print a traceback with every local variable, and so whatever the participant typed."""
         report(self.store, self.version.study, self.arrival.ticket, error)
         self._exception = self._exception or error
+        self._exception_event.set()
         self.exit(return_code=1)
 
     def _spell(self) -> Spell:

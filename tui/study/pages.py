@@ -14,6 +14,8 @@ from common.errors import ParlourError
 from tui.boards.answering import Answer, Options
 from tui.screens.page import Page
 
+_FRAME = 6
+"""Lines for the heading, the footer, the margins, and a hint that wraps."""
 MENU = Binding("escape", "app.menu", "Menu", tooltip="Stop, or withdraw from the study.")
 
 
@@ -50,7 +52,7 @@ class PageScreen(Page):
         self._then, self._choices, self._previous, self._advice = then, choices, previous, hint
         self._text = VerticalScroll(Static(text), can_focus=False)
         self._options = Options(self._enter, self._read_on, onward)
-        self._hint = Static(Content.styled(hint, "$text-muted"), id="hint")
+        self._hint = Static(Content.styled(hint, "$foreground-muted"), id="hint")
         self._busy = False
 
     def body(self) -> ComposeResult:
@@ -66,7 +68,7 @@ class PageScreen(Page):
         self.watch(self._text, "scroll_y", self._tell_of_more, init=False)
 
     def on_resize(self) -> None:
-        self.call_after_refresh(self._tell_of_more)
+        self.call_after_refresh(self._fit_text)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "previous" or self._previous is not None
@@ -82,9 +84,15 @@ class PageScreen(Page):
     def _more(self) -> bool:
         return self._text.scroll_y < self._text.max_scroll_y
 
+    def _fit_text(self) -> None:
+        """The text gives way, so that the answers are always in view."""
+        below = sum(each.outer_size.height for each in self._text.siblings)
+        self._text.styles.max_height = max(self.size.height - _FRAME - below, 3)
+        self.call_after_refresh(self._tell_of_more)
+
     def _tell_of_more(self) -> None:
         more = Content.styled("▼ There is more to read: PgDn or Enter", "bold $text-warning")
-        self._hint.update(more if self._more else Content.styled(self._advice, "$text-muted"))
+        self._hint.update(more if self._more else Content.styled(self._advice, "$foreground-muted"))
 
     def _read_on(self) -> bool:
         if more := self._more:

@@ -11,7 +11,6 @@ from typing import Any, cast
 
 import textual.drivers.web_driver
 
-import agents.spawned  # noqa: F401
 from db.log import Log
 from db.studies import versions
 from db.studies.enrolments import Arrival

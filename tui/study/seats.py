@@ -6,6 +6,7 @@ import multiprocessing
 import os
 import signal
 import socket
+import sys
 from contextlib import suppress
 from enum import IntEnum
 from multiprocessing.process import BaseProcess
@@ -50,7 +51,9 @@ def prepare_forks() -> None:
     needed = {name: value for name, value in template.items() if name.startswith(_PASSED_ON) or name not in os.environ}
     os.environ.clear()
     os.environ.update(needed | {name: template[name] for name in ("TEXTUAL_DRIVER", "TEXTUAL_COLOR_SYSTEM")})
-    _forks.set_forkserver_preload(["tui.study.seated"])
+    # Launching has tried each of the study's games and agents, so this process has loaded just what they need.
+    used = [name for name in sys.modules if name.startswith(("games.", "agents.", "db.backends."))]
+    _forks.set_forkserver_preload([*used, "tui.study.seated"])
     (first := _forks.Process()).start()
     first.join()
 

@@ -86,9 +86,9 @@ class Tab:
         return then and await self.sees(then)
 
     async def closing_code(self):
-        async for _ in self.websocket:
+        while (message := await self.websocket.receive(30)).type == aiohttp.WSMsgType.BINARY:
             pass
-        return self.websocket.close_code
+        return message.data
 
 
 class Browser:

@@ -64,7 +64,9 @@ def test_the_example_from_consent_to_completion_code(parlour, serve, chromium, e
     rounds = [row for row in exported("episodes.jsonl") if row["kind"] == "person"]
     assert [(row["round"], row["end"]) for row in rounds] == [(n, "won") for n in ("practice 1", "1", "2", "3")]
     timings = exported("timings.jsonl")
-    assert [row["openings"] for row in timings][:4] == [1, 1, 2, 1] and timings[0]["columns"] >= 80 <= 4 * timings[0]["rows"]
+    assert [row["openings"] for row in timings][:4] == [1, 1, 2, 1] and timings[0]["columns"] >= 80 <= 4 * timings[0][
+        "rows"
+    ]
     assert all(url.split("://")[1].startswith(f"127.0.0.1:{server.port}/") for url in chromium.requests)
     assert not any("/elsewhere" in url for url in chromium.requests[1:]) and not chromium.errors
     assert len(server.said.splitlines()) == 1
@@ -96,7 +98,9 @@ def test_behind_the_documented_proxy(serve, study_file, chromium, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as spare:
         port = spare.getsockname()[1]
     link = f"https://127.0.0.1:{port}/done?cc={{code}}&who={{PROLIFIC_PID}}"
-    server = serve(study_file(f'[completion]\ncode = "C0DE"\nlink = "{link}"\n[[blocks]]\ngame = "number"\nmax_moves = 1'))
+    server = serve(
+        study_file(f'[completion]\ncode = "C0DE"\nlink = "{link}"\n[[blocks]]\ngame = "number"\nmax_moves = 1')
+    )
     request = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=test -keyout privkey.pem -out fullchain.pem"
     subprocess.run(request.split(), cwd=tmp_path, check=True, capture_output=True)
     site = re.search(r"```nginx\n(.*?)```", (DOCS / "study-server.md").read_text(), re.S)[1]
