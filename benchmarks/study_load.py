@@ -3,6 +3,7 @@ what each one sent. With --kill, seats and the server are killed with SIGKILL as
 
 import argparse
 import asyncio
+import csv
 import json
 import os
 import random
@@ -195,26 +196,33 @@ async def run(server, options):
     return people
 
 
+def missing(moves, among):
+    """How many of the moves are not among the others, in order."""
+    place = absent = 0
+    for move in moves:
+        if move in among[place:]:
+            place = among.index(move, place) + 1
+        else:
+            absent += 1
+    return absent
+
+
 def compare(people, folder):
-    """The export must be what was sent, less any move that was never answered."""
+    """Every answered move must be in the export with its answer, and every exported move must have been sent."""
     with (folder / "key.csv").open() as file:
-        names = {line.split(",")[0]: line.split(",")[4] for line in file}
+        names = {row["participant"]: row["outside_id"] for row in csv.DictReader(file)}
     logged = defaultdict(list)
     for row in map(json.loads, (folder / "steps.jsonl").read_text().splitlines()):
-        logged[names[row["participant"]]].append(row)
-    lost = extra = wrong = 0
+        logged[names[row["participant"]]].append([row["round"], row["action"], row["answer"].title()])
+    total = lost = extra = 0
     for person in people:
-        rows = logged[person.name]
-        for round_, action, answer in person.sent:
-            if rows and (rows[0]["round"], rows[0]["action"]) == (round_, action):
-                wrong += answer in ("Yes", "No") and rows[0]["answer"] != answer.lower()
-                rows.pop(0)
-            else:
-                lost += answer is not None
-        extra += len(rows)
-    answered = sum(answer is not None for person in people for *_, answer in person.sent)
-    print(f"{answered} answered moves: {lost} lost, {extra} doubled or never sent, {wrong} with another answer")
-    return not (lost or extra or wrong)
+        rows, known = logged[person.name], 2 if person.options.advice else 3
+        answered = [move[:known] for move in person.sent if move[2]]
+        total += len(answered)
+        lost += missing(answered, [row[:known] for row in rows])
+        extra += missing([row[:2] for row in rows], [move[:2] for move in person.sent])
+    print(f"{total} answered moves: {lost} lost or changed, {extra} doubled or never sent")
+    return not (lost or extra)
 
 
 def main():
@@ -232,7 +240,14 @@ def main():
         kind = ("regency", f'advice = "{options.advice}"') if options.advice else ("number", "")
         (file := Path(folder, "load.toml")).write_text(STUDY.format(*kind))
         parlour = [PARLOUR, *["--db", options.db] * bool(options.db)]
-        people = asyncio.run(run(Server([*parlour, "study", "serve", file, "--seats", str(options.people)]), options))
+        server = Server([*parlour, "study", "serve", file, "--seats", str(options.people)])
+        try:
+            people = asyncio.run(run(server, options))
+        except* TimeoutError:
+            sys.exit("Somebody waited for two minutes, which is past what this machine can seat.")
+        finally:
+            with suppress(psutil.NoSuchProcess):
+                server.kill()
         subprocess.run([*parlour, "export", f"{folder}/export"], check=True, stdout=subprocess.DEVNULL)
         sys.exit(not compare(people, Path(folder, "export")))
 
