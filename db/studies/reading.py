@@ -55,10 +55,11 @@ def _parsed(path: Path) -> tuple[Plan, str]:
     text = read_text(path)
     if len(text) > LARGEST_FILE:
         raise ParlourError(f"{path.name} is longer than {LARGEST_FILE:,} characters.")
+    lines = re.sub(r"\r\n?", "\n", text)
     try:
-        return Plan.model_validate(tomllib.loads(text)), text
+        return Plan.model_validate(tomllib.loads(lines)), text
     except tomllib.TOMLDecodeError as error:
-        line = text.split("\n")[error.lineno - 1].strip()
+        line = lines.split("\n")[error.lineno - 1].strip()
         curly = " Use straight quotation marks." * any(mark in line for mark in "“”‘’")
         raise ParlourError(f"{path.name}, line {error.lineno}: {error.msg}, in {quoted(line)}.{curly}") from None
     except ValidationError as error:
