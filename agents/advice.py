@@ -37,9 +37,10 @@ def advise(agent: Agent, game: Game, seed: int, moves: Sequence[Move], turn: Tur
     mind = agent.afresh()
     for move in moves:
         mind.observe(move.before, move.action, move.after)
-    if not (options := mind.options_in(game)):
+    seen = turn._replace(measures={})
+    if not (options := mind.options_in(game, seen)):
         return None
-    odds = mind.odds(turn._replace(measures={}), options)
+    odds = mind.odds(seen, options)
     among = _likeliest(odds) if agent.labels and game.info.options == "searched" else odds
     chosen = Sampler(agent, game.info, derived(seed, f"advice {len(moves)}"), lane=1).draw(among)
     shown = odds.shown[chosen] if odds.shown else {}

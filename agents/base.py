@@ -46,6 +46,12 @@ class Agent(ABC):
     """Whether it is the random player, whose draws a benchmark may prescribe."""
     labels = False
     """Whether it labels its options with traits. It then wants a story's gestures among them."""
+    heavy = False
+    """Whether it loads torch into the process that plays it."""
+    patience: int | None = None
+    """Where its episode is cut off by default, if the game's own limit would cut its plans short."""
+    finished = False
+    """Whether it has done all that it came to do, and leaves the game."""
     script: Walkthrough | None = None
     """For an agent that follows a list of actions. Its only option is the next one, and its seed is the list's."""
 
@@ -73,7 +79,7 @@ class Agent(ABC):
     def observe(self, before: Turn, action: str, after: Turn) -> None:  # noqa: B027
         """Told of each move that leads to the present turn, whoever made it."""
 
-    def options_in(self, game: Game) -> Sequence[str]:
+    def options_in(self, game: Game, turn: Turn) -> Sequence[str]:
         return game.expressive_options() if self.labels else game.options()
 
     @abstractmethod

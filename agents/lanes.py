@@ -25,7 +25,7 @@ class Lane:
         self.episode = session.episode
         self.last: Choice | None = None
         self._failures = 0
-        self._limit = limit or (inf if agent.script else session.game.info.step_limit)
+        self._limit = limit or (inf if agent.script else max(agent.patience or 0, session.game.info.step_limit))
         self._search, self._keep_options = keep_options, keep_options or session.game.info.options != "implied"
         self._sampler = Sampler(agent, session.game.info, self.episode.seed or 0, self.episode.lane or 0)
         for move in self.episode.moves:
@@ -54,9 +54,9 @@ class Lane:
 
     def advance(self) -> None:
         began, episode, game, script = perf_counter(), self.episode, self.session.game, self.agent.script
-        options = [game.parse(each) for each in self._scripted(script)] if script else self.agent.options_in(game)
-        turn = episode.turn
-        odds = self.agent.odds(turn._replace(measures={}) if turn.measures else turn, options)
+        turn = episode.turn._replace(measures={}) if episode.turn.measures else episode.turn
+        options = [game.parse(each) for each in self._scripted(script)] if script else self.agent.options_in(game, turn)
+        odds = self.agent.odds(turn, options)
         chosen = self._sampler.draw(odds)
         self.last = Choice(options, odds, chosen)
         shown = game.options() if script and self._search else options if self._keep_options else None
@@ -67,6 +67,8 @@ class Lane:
         self._failures = self._failures + 1 if move.aside == "failed" and not script else 0
         if self._failures >= _MOST_FAILURES:
             episode.end = "fault"
+        elif self.agent.finished and episode.end == "open":
+            episode.end = "quit"
         elif len(episode.moves) >= self._limit and episode.end == "open":
             episode.end = "limit"
 

@@ -2,6 +2,7 @@
 
 from agents.base import Agent
 from agents.baselines import Follower, Halver, RandomAgent
+from agents.learning.recipe import names_a_learner
 from agents.personalities.agent import Personality
 from agents.personalities.character import SIXTEEN, read_character
 from analysis.traits.names import TRAITS
@@ -16,11 +17,12 @@ BUILT_IN: tuple[Agent, ...] = (Halver(), RandomAgent(), Follower())
 
 def available(log: Log, player: Player | None = None) -> list[Agent]:
     """Everyone who has played has a twin, so only the given player's is listed."""
+    from agents.learning import trained
     from agents.spawned import group_agents
     from agents.twins import Twin
 
     twins = [Twin(log, player)] if player and history(log, 1, player=player) else []
-    return [*BUILT_IN, *map(Personality, SIXTEEN), *twins, *group_agents(log)]
+    return [*trained.everyone(), *BUILT_IN, *map(Personality, SIXTEEN), *twins, *group_agents(log)]
 
 
 def load(log: Log, name: str, game: GameInfo) -> Agent:
@@ -40,10 +42,17 @@ def _find(log: Log, name: str) -> Agent:
     for agent in BUILT_IN:
         if agent.name == name.casefold():
             return agent
+    if names_a_learner(name):
+        raise ParlourError(f"{quoted(name)} has to learn first. `parlour train` saves it under a name of its own.")
+    if ":" not in name.partition("@")[0]:
+        from agents.learning import trained
+
+        if saved := trained.named(name):
+            return saved
     if family.strip().casefold() in TRAITS or reference.casefold().startswith(("high", "low")):
         return Personality(read_character(name.partition("@")[0]))
     names = ", ".join(agent.name for agent in BUILT_IN)
     raise ParlourError(
         f"There is no agent {quoted(name)}. Choose {names}, a personality such as openness:high, twin:PARTICIPANT,"
-        " or a group from `parlour agents`."
+        " or a group or trained agent from `parlour agents`."
     )

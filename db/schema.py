@@ -94,7 +94,7 @@ episodes = Table(
     ),
     Column("import_id", Key, ForeignKey("imports.id"), doc="The import that brought this round."),
     Column("round", Text, doc="For an imported, simulated or study's round, its label among the player's rounds."),
-    Column("block", Text, doc="The study's block that the round belongs to."),
+    Column("block", Text, doc="The study's block that the round belongs to, or `training` for a learner's episode."),
     _required("practice", Integer, "1 for a study's practice round, which no analysis counts. Otherwise 0."),
     _required("started", Text, "When the episode began, or was imported: ISO 8601, UTC."),
     _required("end", Text, "won, lost, ended (no verdict), quit, limit (cut off), open (unfinished) or fault."),

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from types import MappingProxyType
 from typing import Any, Literal, NamedTuple, Self
+from zlib import crc32
 
 from common.errors import ParlourError
 from common.progress import Progress
@@ -72,6 +73,20 @@ class Gesture(str):
     """An option that is offered for what it expresses, and may change nothing."""
 
 
+class Prospect(NamedTuple):
+    """An option, and what a look ahead shows of it. The numbers mean nothing, but are equal for the same thing."""
+
+    words: str
+    place: int
+    """Where it leads."""
+    flags: tuple[int, ...] = ()
+    """Lasting facts that it turns on or off, such as that a door is open. Those below 0 are a mere rearranging."""
+    sights: tuple[int, ...] = ()
+    """Whatever else it brings to light."""
+    promising: bool = False
+    """Whether it seems to win points."""
+
+
 class Walkthrough(NamedTuple):
     actions: Sequence[str]
     seed: int
@@ -100,6 +115,19 @@ class Game(ABC):
     def expressive_options(self) -> Sequence[str]:
         """The options, and then any gestures."""
         return self.options()
+
+    def learned_options(self, expressive: bool = False) -> Sequence[str]:
+        """The options, for a learner that asks very often. They may depend on what this object was asked before."""
+        return self.expressive_options() if expressive else self.options()
+
+    def prospects(self, thorough: bool = False) -> Sequence[Prospect]:
+        """`learned_options`, each tried and taken back. `thorough` relies on nothing that was asked before."""
+        start, options, found = self.snapshot(), self.options(), []
+        for index, words in enumerate(options):
+            turn = self.step(self.action_for(options, index))
+            found.append(Prospect(words, crc32(turn.observation.encode()), promising=turn.reward > 0))
+            self.restore(start)
+        return found
 
     def action_for(self, options: Sequence[str], index: int) -> str:
         """The action that takes one of the present options."""

@@ -46,6 +46,8 @@ def launch(log: Log, path: Path, pilot: bool = False, progress: Progress = silen
         if name.casefold().startswith("twin:"):
             raise ParlourError("A twin is one person's data, which a study cannot show to others. Use their group.")
         agent = agent_library.load(log, name, game)
+        if agent.heavy:
+            raise ParlourError(f"Every seat would have to load torch for {agent.name}. Use a lighter agent.")
         agent.prepare(progress)
         exact[name] = agent.exact_name
         return agent

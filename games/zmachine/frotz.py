@@ -89,6 +89,11 @@ class Frotz:
         return self._opcode.value == _READ_KEY
 
     @property
+    def score(self) -> int:
+        """Of a story that Jericho recognises."""
+        return int(self._lib.get_score())
+
+    @property
     def waiting_at(self) -> tuple[int, int]:
         """Tells one place where the story waits for input from another."""
         return self._counter.value, self._frame.value

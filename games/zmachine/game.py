@@ -3,10 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from typing import cast
+from typing import Any, cast
 
 from common.errors import ParlourError, quoted
-from games.base import GOES_ON, Aside, Game, Gesture, NotAMove, Request, Turn, Walkthrough
+from games.base import GOES_ON, Aside, Game, Gesture, NotAMove, Prospect, Request, Turn, Walkthrough
 from games.zmachine.emulator import Crashed, Emulator
 from games.zmachine.source import Source
 
@@ -56,8 +56,14 @@ class StoryGame(Game):
         return self._search()[0]
 
     def expressive_options(self) -> Sequence[str]:
-        options, gestures = self._search()
-        return [*options, *(Gesture(each) for each in dict.fromkeys(gestures) if each not in options)]
+        return _with_gestures(*self._search())
+
+    def learned_options(self, expressive: bool = False) -> Sequence[str]:
+        prospects, gestures = self._scout(False)
+        return _with_gestures([each[0] for each in prospects], gestures * expressive)
+
+    def prospects(self, thorough: bool = False) -> Sequence[Prospect]:
+        return [Prospect(*each) for each in self._scout(thorough)[0]]
 
     def snapshot(self) -> object:
         return self._emulator.ask("snapshot"), self._over
@@ -80,3 +86,13 @@ class StoryGame(Game):
             return cast(tuple[list[str], list[str]], self._emulator.ask("options"))
         except Crashed:
             return ["wait"], []
+
+    def _scout(self, thorough: bool) -> tuple[list[Any], list[str]]:
+        try:
+            return cast(tuple[list[Any], list[str]], self._emulator.ask("prospects", thorough))
+        except Crashed:
+            return [("wait", 0)], []
+
+
+def _with_gestures(options: list[str], gestures: list[str]) -> list[str]:
+    return [*options, *(Gesture(each) for each in dict.fromkeys(gestures) if each not in options)]

@@ -2,14 +2,17 @@
 
 import marshal
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from itertools import islice
+from typing import Any
+from zlib import compress, crc32, decompress
 
 from games.base import GOES_ON, Aside, State, Turn
 from games.zmachine import reading
 from games.zmachine.frotz import Frotz, Halted, Snapshot
 from games.zmachine.options.finder import Finder
+from games.zmachine.options.scout import Scout
 from games.zmachine.options.wording import Wording
 from games.zmachine.referee import Referee, Ruling
 from games.zmachine.tables import Tables
@@ -25,7 +28,7 @@ class Narrator:
     def __init__(self, frotz: Frotz, tables: Tables, referee: Callable[..., Referee], permit: Permit) -> None:
         self._frotz, self._tables, self._permit = frotz, tables, permit
         self._referee = referee(frotz, tables, self._trying)
-        self._wording = Wording(tables)
+        self._wording, self._file = Wording(tables), int.from_bytes(tables.code[: tables.static])
         self._ruling, self._command = Ruling("", None), ""
 
     def reset(self, seed: int) -> Turn:
@@ -74,28 +77,46 @@ class Narrator:
             if self._frotz.wants_key:
                 replies = {self._press(trials, key): key for key in reversed(_KEYS_TO_OFFER)}
                 return sorted(replies.values(), key=_KEYS_TO_OFFER.index), []
-            found = self._finder.commands(trials, place, self._ruling.text)
-        options, gestures = ([command for command in each if not self._referee.refuses(command)] for each in found)
-        return options or ["wait"], gestures
+            found = self._finder.search(trials, self._finder.around(trials, place), self._ruling.text)
+        return self._allowed(found.options) or ["wait"], self._allowed(found.gestures)
+
+    def prospects(self, thorough: bool) -> tuple[list[tuple[Any, ...]], list[str]]:
+        """And the gestures."""
+        if self._frotz.wants_key or self._ruling.end != "open":
+            return [(key, crc32(f"{self._ruling.text} {key}".encode())) for key in self.options()[0]], []
+        with self._trying() as trials:
+            found, gestures = self._scout.prospects(trials, self._state()["place"] or "", self._ruling.text, thorough)
+        return [tuple(each) for each in found] or [("wait", 0)], self._allowed(gestures)
 
     def words(self) -> list[str]:
         """The dictionary, with verbs spelt out."""
         return sorted(self._wording.spelt(word) for word in self._tables.dictionary if word.replace("-", "").isalpha())
 
     def snapshot(self) -> bytes:
-        return marshal.dumps(
-            (tuple(self._frotz.snapshot()), self._frotz.windows.state, tuple(self._ruling), self._command)
-        )
+        """A search keeps very many, so memory is kept as its difference from the story's file."""
+        memory, *rest = self._frotz.snapshot()
+        machine = compress(self._against_the_file(memory), 1), *rest
+        return marshal.dumps((machine, self._frotz.windows.state, tuple(self._ruling), self._command))
 
     def restore(self, snapshot: bytes) -> None:
-        machine, shown, ruling, self._command = marshal.loads(snapshot)
-        self._frotz.restore(Snapshot(*machine))
+        (memory, *rest), shown, ruling, self._command = marshal.loads(snapshot)
+        self._frotz.restore(Snapshot(self._against_the_file(decompress(memory)), *rest))
         self._frotz.windows.reset(*shown)
         self._ruling = Ruling(*ruling)
 
     @cached_property
     def _finder(self) -> Finder:
         return Finder(self._tables, self._wording)
+
+    @cached_property
+    def _scout(self) -> Scout:
+        return Scout(self._tables, self._finder, self._referee.glance)
+
+    def _against_the_file(self, memory: bytes) -> bytes:
+        return (int.from_bytes(memory) ^ self._file).to_bytes(len(memory))
+
+    def _allowed(self, commands: Iterable[str]) -> list[str]:
+        return [command for command in commands if not self._referee.refuses(command)]
 
     def _trying(self) -> Trials:
         return Trials(self._frotz, self._tables, lambda trial: self._permit(trial) and not self._referee.refuses(trial))

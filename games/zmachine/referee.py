@@ -71,6 +71,10 @@ class Referee:
                 return all(not trials.reply(key).strip() and "quit" in frotz.asked for key in ("", "y", "n"))
         return False
 
+    def glance(self) -> int:
+        """The score as far as memory alone tells it, which is enough to notice most points."""
+        return self.frotz.score if self.frotz.recognised else self.variable(self._score_variable or 1)
+
     def variable(self, index: int) -> int:
         at = self.tables.globals + 2 * index
         return int.from_bytes(self.frotz.memory[at : at + 2], signed=True)

@@ -14,7 +14,7 @@ _MOST_RUNAWAYS = 10
 
 class Trials:
     def __init__(self, frotz: Frotz, tables: Tables, permit: Permit) -> None:
-        self.frotz, self._tables, self._permitted = frotz, tables, permit
+        self.frotz, self.tables, self._permitted = frotz, tables, permit
         self._last_runaway = frotz.runaways + _MOST_RUNAWAYS
         self.start, self._shown = frotz.snapshot(), frotz.windows.state
 
@@ -34,7 +34,7 @@ class Trials:
         frotz.restore(self.start)
         frotz.windows.reset(*self._shown)
         if poke:
-            at = self._tables.globals + 2 * poke[0]
+            at = self.tables.globals + 2 * poke[0]
             frotz.memory[at : at + 2] = poke[1].to_bytes(2)
         try:
             return frotz.enter(command.encode("latin-1", "replace")) if self._permit(f"{command} {poke}") else ""

@@ -1,5 +1,7 @@
 """The options in one state: commands are tried from a snapshot, and one is kept for each thing that happens."""
 
+from typing import NamedTuple
+
 from games.zmachine.options.clues import Clues
 from games.zmachine.options.forms import directions, read_forms
 from games.zmachine.options.gestures import Gestures
@@ -7,7 +9,7 @@ from games.zmachine.options.grammar import read_grammar
 from games.zmachine.options.outcomes import Outcomes
 from games.zmachine.options.routines import Routines
 from games.zmachine.options.search import FOR_EVERYTHING, Search
-from games.zmachine.options.things import Surroundings
+from games.zmachine.options.things import Surroundings, Thing
 from games.zmachine.options.wording import Wording
 from games.zmachine.tables import Tables
 from games.zmachine.trials import Trials
@@ -17,13 +19,22 @@ _ANSWERS = "yes", "no", "", *"123450"
 _COMPASS = 8
 
 
+class Found(NamedTuple):
+    options: dict[str, tuple[Thing, ...]]
+    """The commands that change something, with the things that each names."""
+    gestures: list[str]
+    things: list[Thing]
+    mask: int | None
+    """Leaves out any attribute that is no part of the world."""
+
+
 class Finder:
     """Made once for a story. What it finds depends on the state alone, never on what it was asked before."""
 
     def __init__(self, tables: Tables, wording: Wording) -> None:
         routines = Routines(tables)
         grammar = read_grammar(tables, routines)
-        self._tables, self._inform = tables, grammar.inform
+        self._tables, self.inform = tables, grammar.inform
         forms = read_forms(tables, grammar, wording)
         self._actions = {form.template: form.action for form in forms}
         self._forms = sorted(
@@ -32,10 +43,13 @@ class Finder:
         )
         self._clues = Clues(tables, routines, grammar, self._forms)
         self._gestures = Gestures(tables, grammar)
-        self._directions = directions(tables)
+        self.directions = directions(tables)
 
-    def commands(self, trials: Trials, place: str, observation: str) -> tuple[list[str], list[str]]:
-        """Those that change something, and gestures."""
+    def around(self, trials: Trials, place: str) -> Surroundings:
+        return Surroundings(self._tables, self._clues, trials, place, self.inform)
+
+    def search(self, trials: Trials, around: Surroundings, observation: str, focus: set[int] | None = None) -> Found:
+        """With a focus, only for the commands that name one of those objects."""
         clues, tables = self._clues, self._tables
         texts, memories = {}, {}
         for command in ("wait", "look", "inventory"):
@@ -50,17 +64,18 @@ class Finder:
             for command in ("look", "inventory")
         ]
         clues.look_for_actions_in(holders[0] & holders[1])
-        around = Surroundings(tables, clues, trials, place, self._inform)
         things = around.things(f"{texts['look']} {observation}", texts["inventory"])
         here = list(dict.fromkeys([around.room, *around.present, *(thing.number for thing in things)]))
 
-        outcomes = Outcomes(tables, trials, list(memories.values()) if self._inform else [])
+        outcomes = Outcomes(tables, trials, list(memories.values()) if self.inform else [])
         questioned = texts["look"] == texts["inventory"]
-        for rank, command in enumerate(("wait", *self._directions, *_ANSWERS * questioned, "look")):
+        for rank, command in enumerate(("wait", *self.directions, *_ANSWERS * questioned, "look")):
             outcomes.try_(command, (0, rank), command)
-        search = Search(clues, outcomes, things, self._directions[:_COMPASS], here, costly=self._inform)
+        search = Search(clues, outcomes, things, self.directions[:_COMPASS], here, costly=self.inform)
+        search.focus = focus
         for form in self._forms:
             search.try_form(form)
         writers = [*map(clues.of_object, here), *(clues.of_action(form.action) for form in self._forms)]
         written = {variable for clue in writers for variable in clue.writes}
-        return outcomes.distinct(written), self._gestures.among(things)
+        options = {command: search.named.get(command, ()) for command in outcomes.distinct(written)}
+        return Found(options, self._gestures.among(things), things, outcomes.mask)

@@ -52,7 +52,7 @@ class Outcomes:
         self._results: list[_Result] = []
         self._trees: dict[bytes | int, int] = {}
         self._properties: list[bytes] = []
-        self._mask = self._without_list_marks(listings)
+        self.mask = self._without_list_marks(listings)
         self._worlds = {self._world(trials.start.memory)}
 
     def try_(self, command: str, rank: tuple[int, ...], verb: str, noun: str = "") -> bool:
@@ -94,7 +94,7 @@ class Outcomes:
         rather than hashed."""
         objects, properties = memory[self._object_area], bytes(memory[self._property_area])
         tree = self._trees.setdefault(
-            int.from_bytes(objects) & self._mask if self._mask else bytes(objects), len(self._trees)
+            int.from_bytes(objects) & self.mask if self.mask else bytes(objects), len(self._trees)
         )
         try:
             return tree, self._properties.index(properties)

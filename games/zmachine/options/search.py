@@ -1,7 +1,7 @@
 """Choosing which things to try a form of command on."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from functools import partial
 from itertools import permutations
 
@@ -23,6 +23,10 @@ class Search:
         """`ways` are the compass points, which a parser takes as objects too. `here` is the room, and then every object
         in it or within reach. Inform's moves are `costly`: each takes several times as long as one of Infocom's."""
         self._clues, self._outcomes, self._costly, self._room = clues, outcomes, costly, here[0]
+        self.focus: Container[int] | None = None
+        """If it is set, a command is tried only if it names one of these objects, or takes something."""
+        self.named: dict[str, tuple[Thing, ...]] = {}
+        """The things in each command that was tried."""
         self._of = of = {number: clues.of_object(number) for number in here}
         # The plainest thing of a kind stands for the rest, since it has the fewest rules of its own to interfere.
         self._things = sorted(things, key=lambda thing: (not thing.held, len(of[thing.number].actions)))
@@ -147,6 +151,9 @@ class Search:
     def _try(self, form: Form, *things: Thing) -> bool:
         if len(things) == 2 and things[0] == things[1]:
             return False
+        if self.focus and form.template != TAKE and not any(thing.number in self.focus for thing in things):
+            return False
         command = form.template.format(*[thing.name for thing in things])
+        self.named[command] = things
         rank = 1 + len(things), _ALL in things, -form.use
         return self._outcomes.try_(command, rank, form.template, things[0].name if things else "")

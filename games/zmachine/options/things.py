@@ -49,6 +49,8 @@ class Surroundings:
             (number for number in rooms if tables.name(number).casefold() == place.casefold()), variables[0]
         )
         self.present = list(dict.fromkeys(self._within(self.room, depth=8)))
+        self.player: int | None = None
+        """Known once `things` has been asked."""
         self._heard: dict[str, tuple[int, ...] | None] = {}
 
     def things(self, scene: str, carried: str) -> list[Thing]:
@@ -58,7 +60,7 @@ class Surroundings:
         claimed = {word for number in self.present for word in clues.words[number]}
         distant = [n for word in spelt for n in clues.named.get(word, ()) if self._may_be_in_scope(n, word in claimed)]
         distant += [n for n in clues.listed_in(self.room) if self._is_scenery(n)]
-        player = self._player(held_words, spelt)
+        self.player = player = self._player(held_words, spelt)
         sharing = Counter(word for number in self.present for word in clues.words[number])
         names: dict[int, str] = {}
         for number in dict.fromkeys(self.present + distant):

@@ -1,0 +1,71 @@
+"""What a learner is, and what every trained agent has."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from agents.base import Agent
+from agents.learning.shelf import Saved
+from analysis.traits.names import Shown
+from common.progress import Progress, silent
+from db.records import Episode
+
+WORKERS = 2
+"""Emulators that work at once. The number is fixed, since a seed must give the same agent on any machine."""
+TRAINING = "training"
+"""The block of an episode that was played to learn from."""
+_MOST_LABELS = 200_000
+
+
+class Learner(ABC):
+    """It carries on from `saved`, and keeps `saved.steps` up to date."""
+
+    AVERAGED = True
+    """Whether its level of play is the mean of its last episodes, and not simply the last."""
+    FINISHING = 0.0
+    """The share of a limited time that `finish` wants."""
+
+    def __init__(self, saved: Saved) -> None:
+        self.saved, self.recipe = saved, saved.recipe
+        self.provenance: dict[str, Any] = {"agent": f"{self.recipe} ({self.recipe.method})", "block": TRAINING}
+
+    @abstractmethod
+    def advance(self, most_steps: int) -> list[Episode]:
+        """Learn for a moment, and return the episodes that ended."""
+
+    @abstractmethod
+    def finish(self, hurried: Callable[[], bool]) -> list[Episode]: ...
+
+    @abstractmethod
+    def checkpoint(self) -> dict[str, Any]:
+        """Bring `saved.learnt` up to date, and return its arrays."""
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+
+class Trained(Agent):
+    def __init__(self, saved: Saved) -> None:
+        self.saved, self.name, self.game = saved, saved.name, saved.game
+        self.title = f"{saved.agent}, trained"
+        self.blurb = f"{saved.agent}, trained for {saved.steps:,} steps: {saved.recipe.method}."
+
+    @property
+    def exact_name(self) -> str:
+        return f"{self.name}@{self.saved.steps} ({self.saved.agent}; {self.saved.recipe.method})"
+
+
+class Labeller:
+    """The classifier, behind a memory that spares a learner even the look-up in its cache."""
+
+    def __init__(self, progress: Progress = silent) -> None:
+        self._progress = progress
+        self._known: dict[tuple[str, str], Shown] = {}
+
+    def __call__(self, scene: str, actions: Sequence[str]) -> list[Shown]:
+        from analysis.traits.classifier import classifier
+
+        known = self._known = self._known if len(self._known) < _MOST_LABELS else {}
+        if new := [(scene, action) for action in actions if (scene, action) not in known]:
+            known.update(zip(new, (each.shown for each in classifier().label(new, self._progress)), strict=True))
+        return [known[scene, action] for action in actions]

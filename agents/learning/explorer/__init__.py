@@ -1,0 +1,1 @@
+"""A search for the best way through a game, and a player that follows it."""

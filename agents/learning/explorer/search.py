@@ -1,0 +1,232 @@
+"""Search by novelty: return to a state that showed something new, and look one move ahead from it.
+
+Novelty is counted afresh at each score, since what has been seen before may lead further with the points in hand. A
+state is new if it shows a place, sight or flag for the first time, or else carries a flag to a place for the first
+time, which is how a key gets to its door.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from heapq import heappop, heappush, nsmallest
+from itertools import count
+from random import Random
+from typing import NamedTuple
+
+from analysis.traits.scenes import Scenes
+from games.base import Game, NotAMove, Prospect, Turn
+
+_MOST_QUEUED, _MOST_LEVELS = 3000, 40
+_THOROUGH = 0.01
+"""The share of states that get a whole search for options, in case something far away has changed what works here."""
+_WALK = 12
+
+
+class Node(NamedTuple):
+    parent: Node | None
+    action: str
+    words: str
+    score: float
+    depth: int
+    place: int
+    flags: frozenset[int]
+    character: float
+    """How well the moves that led here fit the personality."""
+    won: bool = False
+
+    @property
+    def merit(self) -> tuple[float, ...]:
+        """Where there are no points, getting things done is all that can be told."""
+        return self.score, self.won, self.character, len(self.flags) * (self.score <= 0), -self.depth
+
+    def line(self) -> list[Node]:
+        nodes, node = [], self
+        while node.parent:
+            nodes.append(node)
+            node = node.parent
+        return nodes[::-1]
+
+
+class Stand(NamedTuple):
+    """A state that can be returned to."""
+
+    node: Node
+    snapshot: object
+    name: str | None
+    """The place, as a player is told it."""
+
+
+class Lead(NamedTuple):
+    start: Stand
+    action: str
+    prospect: Prospect
+    fit: float
+
+
+type Queue = list[tuple[float, int, int, Lead]]
+
+
+@dataclass
+class Level:
+    """All that the search knows at one score."""
+
+    seen: set[int] = field(default_factory=set)
+    carried: dict[int, set[int]] = field(default_factory=lambda: defaultdict(set))
+    """Place -> the flags that have been brought there."""
+    queues: tuple[Queue, Queue, Queue] = field(default_factory=lambda: ([], [], []))
+    """Leads that are new at this score, and those that are new in their place: by progress, and in no order."""
+    effort: int = 0
+
+
+class Search:
+    def __init__(self, game: Game, seed: int, random: Random, fits: Callable[[str, list[str]], list[float]] | None):
+        self._game, self._seed, self._random, self._fits = game, seed, random, fits
+        self._order, self._scenes = count(), Scenes()
+        self._ever: set[int] = set()
+        self.ways: dict[str, dict[str, str]] = defaultdict(dict)
+        """Place -> place -> a command that led from the one to the other."""
+        self.restart()
+
+    def restart(self) -> None:
+        """Forget every state, but not what has been seen."""
+        self._levels: dict[float, Level] = defaultdict(Level)
+        self._discoveries: Queue = []
+        self._promising: list[Lead] = []
+        self._promised: Counter[tuple[float, int, str]] = Counter()
+        self._stands: list[Stand] = []
+        self._walk: list[Lead] = []
+        self._walking = self.effort = self.improved_at = 0
+        turn = self._game.reset(self._seed)
+        self.best = Node(None, "", "", turn.score or 0, 0, 0, frozenset(), 0)
+        self._root = Stand(self.best, self._game.snapshot(), turn.state.get("place"))
+        self._first = self._offer(self._root, turn) if turn.end == "open" else []
+
+    def follow(self, actions: Sequence[str]) -> None:
+        """Make every state along a known way one to search from."""
+        leads, stand = self._first, self._root
+        for action in actions:
+            unlisted = Lead(stand, action, Prospect(action, stand.node.place), 0)
+            if not (found := self._visit(next((each for each in leads if each.action == action), unlisted), True)):
+                return
+            stand, leads = found
+
+    def step(self) -> None:
+        self.effort += 1
+        if lead := self._next():
+            found = self._visit(lead, self._walking > 0)
+            self._walk = found[1] if found and self._walking else []
+
+    def _next(self) -> Lead | None:
+        random = self._random
+        if self._promising:
+            self._walking = 0
+            return self._promising.pop()
+        if self._walk and self._walking > 1:
+            self._walking -= 1
+            return random.choice(self._walk)
+        self._walking = 0
+        if self._discoveries and random.random() < 0.5:
+            return heappop(self._discoveries)[-1]
+        scores = sorted((score for score, level in self._levels.items() if any(level.queues)), reverse=True)
+        if scores and random.random() < 0.995:
+            levels = [self._levels[score] for score in scores]
+            [level] = random.choices(levels, [0.5**rank / (100 + each.effort) ** 1.5 for rank, each in enumerate(levels)])
+            level.effort += 1
+            [queue] = random.choices(level.queues, [w * bool(q) for w, q in zip((4, 2, 1), level.queues, strict=True)])
+            return heappop(queue)[-1]
+        # Some things come only by waiting, by chance or by trying again, and none of those is new.
+        self._walking = _WALK
+        stand = max(random.choices(self._stands or [self._root], k=3), key=lambda each: each.node.score)
+        self._game.restore(stand.snapshot)
+        leads = self._leads(stand, False)
+        return random.choice(leads) if leads else None
+
+    def _visit(self, lead: Lead, regardless: bool) -> tuple[Stand, list[Lead]] | None:
+        game, (before, snapshot, name), prospect = self._game, lead.start, lead.prospect
+        game.restore(snapshot)
+        try:
+            turn = game.step(lead.action)
+        except NotAMove:
+            return None
+        node = Node(
+            before,
+            lead.action,
+            prospect.words,
+            turn.score or 0,
+            before.depth + 1,
+            prospect.place,
+            before.flags.symmetric_difference(prospect.flags) if prospect.flags else before.flags,
+            before.character + lead.fit,
+            turn.end == "won",
+        )
+        if turn.end in ("open", "won", "ended") or node.score > before.score:
+            if node.merit > self.best.merit or not self.best.parent:
+                self.improved_at = self.effort if node.score > self.best.score else self.improved_at
+                self.best = node
+        if turn.end != "open" or node.depth >= 10 * game.info.step_limit:
+            return None
+        if name and (there := turn.state.get("place")) and there != name:
+            self.ways[name].setdefault(there, lead.action)
+        self._scenes.follow(Turn("", {"place": name}), turn)
+        if node.score != before.score and self._novelty(node.score, node.place, node.flags, ()) is None:
+            if not regardless:
+                return None
+        stand = Stand(node, game.snapshot(), turn.state.get("place"))
+        if len(self._stands) < _MOST_QUEUED:
+            self._stands.append(stand)
+        else:
+            self._stands[self._random.randrange(_MOST_QUEUED)] = stand
+        return stand, self._offer(stand, turn)
+
+    def _leads(self, stand: Stand, thorough: bool) -> list[Lead]:
+        prospects = self._game.prospects(thorough)
+        words = [each.words for each in prospects]
+        return [Lead(stand, self._game.action_for(words, n), each, 0) for n, each in enumerate(prospects)]
+
+    def _offer(self, stand: Stand, turn: Turn) -> list[Lead]:
+        node, leads = stand.node, self._leads(stand, self._random.random() < _THOROUGH)
+        if self._fits:
+            fits = self._fits(self._scenes.of(turn), [lead.prospect.words for lead in leads])
+            leads = [lead._replace(fit=fit) for lead, fit in zip(leads, fits, strict=True)]
+        self._random.shuffle(leads)
+        for lead in leads:
+            _, place, flips, sights, promising = lead.prospect
+            if promising and self._promised[key := (node.score, place, lead.prospect.words)] < 3:
+                self._promised[key] += 1
+                self._promising.append(lead)
+                continue
+            flags = node.flags.symmetric_difference(flips) if flips else node.flags
+            if (novelty := self._novelty(node.score, place, flags, sights)) is not None:
+                progress = sum(flag > 0 for flag in flags) + 2 * (node.character + lead.fit)
+                self._queue(lead, novelty, progress)
+        return leads
+
+    def _novelty(self, score: float, place: int, flags: frozenset[int], sights: Sequence[int]) -> int | None:
+        """0 if new to the search, 1 if new at this score, and 2 if new in this place. It is new only once."""
+        level, shown = self._levels[score], flags.union(sights, (place,))
+        carried = level.carried[place]
+        if not shown <= level.seen:
+            novelty = int(shown <= self._ever)
+            level.seen |= shown
+            self._ever |= shown
+        elif not flags <= carried:
+            novelty = 2
+        else:
+            return None
+        carried |= flags
+        return novelty
+
+    def _queue(self, lead: Lead, novelty: int, progress: float) -> None:
+        node = lead.start.node
+        queues = self._levels[node.score].queues
+        if not novelty:
+            queue, rank = self._discoveries, -node.score * 1000 - progress
+        elif novelty == 2 and self._random.random() < 0.1:
+            queue, rank = queues[2], self._random.random()
+        else:
+            queue, rank = queues[novelty - 1], -progress
+        heappush(queue, (rank, node.depth, next(self._order), lead))
+        if len(queue) > _MOST_QUEUED:
+            queue[:] = nsmallest(_MOST_QUEUED // 2, queue)
+        if len(self._levels) > _MOST_LEVELS:
+            del self._levels[min(self._levels)]

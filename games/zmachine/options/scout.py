@@ -1,0 +1,120 @@
+"""Options for a learner, each with where it leads. A search is made only on meeting something new."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable
+from zlib import crc32
+
+from games.base import Prospect
+from games.zmachine.options.changes import Changes
+from games.zmachine.options.finder import Finder
+from games.zmachine.options.repertoire import Repertoire
+from games.zmachine.options.things import Surroundings
+from games.zmachine.tables import Tables
+from games.zmachine.trials import Trials
+
+_HELD, _DID = 1 << 62, 1 << 61
+_NO_DIGITS = bytes(range(ord("0"), ord("9") + 1))
+
+
+class Scout:
+    """What it finds depends on what it was asked before, and on nothing else."""
+
+    def __init__(self, tables: Tables, finder: Finder, score: Callable[[], int]) -> None:
+        self._tables, self._finder, self._score = tables, finder, score
+        self._changes, self._repertoire = Changes(tables), Repertoire()
+        self._players: Counter[int] = Counter()
+        self._gestures: dict[Hashable, list[str]] = {}
+        self._trust_first_variable = tables.small or finder.inform
+
+    def prospects(self, trials: Trials, name: str, observation: str, thorough: bool) -> tuple[list[Prospect], list[str]]:
+        """And the gestures. `name` is the place's."""
+        around, repertoire, start = self._finder.around(trials, name), self._repertoire, trials.start.memory
+        place, score = (around.room, *trials.frotz.waiting_at), self._score()
+        found = None
+        if (focus := self._news(around, place, start)) or thorough:
+            everything = thorough or around.room in focus
+            found = self._finder.search(trials, around, observation, None if everything else focus)
+            self._players[around.player or 0] += around.player is not None
+            self._changes.ignore_all_but(found.mask)
+            self._gestures[place] = found.gestures
+            repertoire.scenery[place].update(thing.number for thing in found.things if not thing.present)
+            self._news(around, place, start)
+        player = max(self._players, key=self._players.__getitem__)
+        view = _View(self._changes, trials, player, around, repertoire.scenery[place], self._trust_first_variable)
+        ways = dict.fromkeys(self._finder.directions, False)
+        candidates = ways | dict(repertoire.at_hand(place, around.present, view.held))
+        outcomes: dict[Hashable, Prospect] = {}
+        new = found.options if found else {}
+        for command in dict.fromkeys(["wait", *ways, *new, *candidates]):
+            subtle = command == "wait" or candidates.get(command, False)
+            if (text := trials.make(command, printing=subtle or command in new)) is None:
+                continue
+            there, flags, sights = view.outcome(command == "wait")
+            promising = self._score() > score
+            plain = flags or sights or there != view.here
+            if command in new and command != "wait":
+                subtle = not plain
+                repertoire.add(command, place, new[command], view.held, subtle)
+            if subtle and not plain:
+                sights = (crc32(text.translate(None, _NO_DIGITS), view.here),)
+                flags = (_DID | crc32(command.encode()),) * (command != "wait")
+            if plain or subtle or promising:
+                prospect = Prospect(command, there, flags, sights, promising)
+                outcomes.setdefault(command if command == "wait" else prospect[1:], prospect)
+        return list(outcomes.values()), self._gestures[place]
+
+    def _news(self, around: Surroundings, place: Hashable, memory: bytes) -> set[int]:
+        """The objects that have not been searched with as they are now, or not here."""
+        changes, is_new = self._changes, self._repertoire.is_new
+        focus = {around.room} if is_new(place, changes.attributes(memory, around.room)) else set()
+        for number in (*around.present, *sorted(self._repertoire.scenery[place])):
+            loose = changes.parent(memory, number) in self._players
+            if is_new(number, loose, changes.attributes(memory, number)) | is_new(place, number, None):
+                focus.add(number)
+        return focus
+
+
+class _View:
+    """One state, against which trials are read."""
+
+    def __init__(
+        self, changes: Changes, trials: Trials, player: int, around: Surroundings, scenery: set[int], first: bool
+    ) -> None:
+        self._changes, self._frotz, self._player, self._room = changes, trials.frotz, player, around.room
+        self._first_variable = trials.tables.globals if first or not player else None
+        self._start = start = trials.start.memory
+        self._world, self._near = changes.world(start), {around.room, *around.present, *scenery}
+        self._anyway: set[tuple[int, int, int]] = set()
+        self.held = {number for number in around.present if changes.parent(start, number) == player}
+        self._frotz.restore(trials.start)
+        self.here = self._place()
+
+    def outcome(self, waiting: bool) -> tuple[int, tuple[int, ...], tuple[int, ...]]:
+        """Of the trial just made: the place, flags and sights. What happens while waiting is no command's doing."""
+        changes, memory, player = self._changes, self._frotz.memory, self._player
+        there, flags, sights = self._place(), [], []
+        for number, attributes, moved in changes.between(self._world, changes.world(memory)):
+            parent = changes.parent(memory, number)
+            change = number, attributes, parent * moved
+            if waiting:
+                self._anyway.add(change)
+            elif change in self._anyway:
+                continue
+            if moved and (number in self.held or parent == player):
+                flags.append(_HELD | number)
+            if there != self.here:
+                sights += [number << 48 | attributes] * (number == changes.parent(memory, player))
+            elif number in self._near or (moved and parent in self._near):
+                flags += [number << 48 | 1 << bit for bit in range(attributes.bit_length()) if attributes >> bit & 1]
+                for holder in (changes.parent(self._start, number), parent) if moved else ():
+                    if holder == self._room:
+                        sights.append(-number * (1 + 2**16 * (holder == parent)))
+                    elif holder != player:
+                        flags.append(-(number << 16 | holder) - 2**32)
+        return there, tuple(flags), tuple(sights)
+
+    def _place(self) -> int:
+        memory, at = self._frotz.memory, self._first_variable
+        holder = self._changes.parent(memory, self._player)
+        where = holder, self._changes.parent(memory, holder), at and int.from_bytes(memory[at : at + 2]), *self._frotz.waiting_at
+        return hash(tuple(each or 0 for each in where)) & 0xFFFFFFFF
