@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from typing import Any, cast
+from typing import cast
 
 from common.errors import ParlourError, quoted
 from games.base import GOES_ON, Aside, Game, Gesture, NotAMove, Prospect, Request, Turn, Walkthrough
@@ -59,11 +59,14 @@ class StoryGame(Game):
         return _with_gestures(*self._search())
 
     def learned_options(self, expressive: bool = False) -> Sequence[str]:
-        prospects, gestures = self._scout(False)
-        return _with_gestures([each[0] for each in prospects], gestures * expressive)
+        options, gestures = self._search("learned_options")
+        return _with_gestures(options, gestures * expressive)
 
     def prospects(self, thorough: bool = False) -> Sequence[Prospect]:
-        return [Prospect(*each) for each in self._scout(thorough)[0]]
+        try:
+            return [Prospect(*each) for each in self._emulator.ask("prospects", thorough)]
+        except Crashed:
+            return []
 
     def snapshot(self) -> object:
         return self._emulator.ask("snapshot"), self._over
@@ -81,17 +84,11 @@ class StoryGame(Game):
     def close(self) -> None:
         self._emulator.close()
 
-    def _search(self) -> tuple[list[str], list[str]]:
+    def _search(self, request: str = "options") -> tuple[list[str], list[str]]:
         try:
-            return cast(tuple[list[str], list[str]], self._emulator.ask("options"))
+            return cast(tuple[list[str], list[str]], self._emulator.ask(request))
         except Crashed:
             return ["wait"], []
-
-    def _scout(self, thorough: bool) -> tuple[list[Any], list[str]]:
-        try:
-            return cast(tuple[list[Any], list[str]], self._emulator.ask("prospects", thorough))
-        except Crashed:
-            return [("wait", 0)], []
 
 
 def _with_gestures(options: list[str], gestures: list[str]) -> list[str]:

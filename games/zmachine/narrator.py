@@ -80,13 +80,19 @@ class Narrator:
             found = self._finder.search(trials, self._finder.around(trials, place), self._ruling.text)
         return self._allowed(found.options) or ["wait"], self._allowed(found.gestures)
 
-    def prospects(self, thorough: bool) -> tuple[list[tuple[Any, ...]], list[str]]:
-        """And the gestures."""
+    def learned_options(self) -> tuple[list[str], list[str]]:
         if self._frotz.wants_key or self._ruling.end != "open":
-            return [(key, crc32(f"{self._ruling.text} {key}".encode())) for key in self.options()[0]], []
+            return self.options()
         with self._trying() as trials:
-            found, gestures = self._scout.prospects(trials, self._state()["place"] or "", self._ruling.text, thorough)
-        return [tuple(each) for each in found] or [("wait", 0)], self._allowed(gestures)
+            options, gestures = self._scout.options(trials, self._state()["place"] or "", self._ruling.text)
+        return options or ["wait"], self._allowed(gestures)
+
+    def prospects(self, thorough: bool) -> list[tuple[Any, ...]]:
+        if self._frotz.wants_key or self._ruling.end != "open":
+            return [(key, crc32(f"{self._ruling.text} {key}".encode())) for key in self.options()[0]]
+        with self._trying() as trials:
+            found, _ = self._scout.prospects(trials, self._state()["place"] or "", self._ruling.text, thorough)
+        return [tuple(each) for each in found]
 
     def words(self) -> list[str]:
         """The dictionary, with verbs spelt out."""

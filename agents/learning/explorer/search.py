@@ -8,6 +8,7 @@ time, which is how a key gets to its door.
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from enum import Enum
 from heapq import heappop, heappush, nsmallest
 from itertools import count
 from random import Random
@@ -63,6 +64,21 @@ class Lead(NamedTuple):
     fit: float
 
 
+class Novelty(Enum):
+    EVER, AT_SCORE, IN_PLACE, REARRANGED = range(4)
+
+
+class Worth(dict[int, float]):
+    """How much a flag counts towards progress. Each start draws anew, so that each gathers different things."""
+
+    def __init__(self, random: Random) -> None:
+        self._salt = random.getrandbits(60)
+
+    def __missing__(self, flag: int) -> float:
+        self[flag] = worth = 0.0 if flag < 0 else (1 + hash((flag, self._salt)) % 7) / 4
+        return worth
+
+
 type Queue = list[tuple[float, int, int, Lead]]
 
 
@@ -73,6 +89,8 @@ class Level:
     seen: set[int] = field(default_factory=set)
     carried: dict[int, set[int]] = field(default_factory=lambda: defaultdict(set))
     """Place -> the flags that have been brought there."""
+    records: dict[int, float] = field(default_factory=dict)
+    """Place -> the most progress with which it has been reached."""
     queues: tuple[Queue, Queue, Queue] = field(default_factory=lambda: ([], [], []))
     """Leads that are new at this score, and those that are new in their place: by progress, and in no order."""
     effort: int = 0
@@ -90,6 +108,7 @@ class Search:
     def restart(self) -> None:
         """Forget every state, but not what has been seen."""
         self._levels: dict[float, Level] = defaultdict(Level)
+        self._worth = Worth(self._random)
         self._discoveries: Queue = []
         self._promising: list[Lead] = []
         self._promised: Counter[tuple[float, int, str]] = Counter()
@@ -132,7 +151,7 @@ class Search:
             levels = [self._levels[score] for score in scores]
             [level] = random.choices(levels, [0.5**rank / (100 + each.effort) ** 1.5 for rank, each in enumerate(levels)])
             level.effort += 1
-            [queue] = random.choices(level.queues, [w * bool(q) for w, q in zip((4, 2, 1), level.queues, strict=True)])
+            [queue] = random.choices(level.queues, [w * bool(q) for w, q in zip((4, 5, 1), level.queues, strict=True)])
             return heappop(queue)[-1]
         # Some things come only by waiting, by chance or by trying again, and none of those is new.
         self._walking = _WALK
@@ -197,34 +216,40 @@ class Search:
                 continue
             flags = node.flags.symmetric_difference(flips) if flips else node.flags
             if (novelty := self._novelty(node.score, place, flags, sights)) is not None:
-                progress = sum(flag > 0 for flag in flags) + 2 * (node.character + lead.fit)
+                progress = self._progress(flags) + 2 * (node.character + lead.fit)
                 self._queue(lead, novelty, progress)
         return leads
 
-    def _novelty(self, score: float, place: int, flags: frozenset[int], sights: Sequence[int]) -> int | None:
-        """0 if new to the search, 1 if new at this score, and 2 if new in this place. It is new only once."""
+    def _novelty(self, score: float, place: int, flags: frozenset[int], sights: Sequence[int]) -> Novelty | None:
+        """A state is new only once."""
         level, shown = self._levels[score], flags.union(sights, (place,))
-        carried = level.carried[place]
-        if not shown <= level.seen:
-            novelty = int(shown <= self._ever)
-            level.seen |= shown
-            self._ever |= shown
-        elif not flags <= carried:
-            novelty = 2
-        else:
-            return None
-        carried |= flags
-        return novelty
+        unseen, brought = shown - level.seen, flags - level.carried[place]
+        level.seen |= unseen
+        level.carried[place] |= brought
+        record = (progress := self._progress(flags)) > level.records.get(place, 0)
+        if record:
+            level.records[place] = progress
+        if any(each > 0 and each not in self._ever for each in unseen):
+            self._ever |= unseen
+            return Novelty.EVER
+        if any(each > 0 or each not in flags for each in unseen):
+            return Novelty.AT_SCORE
+        if record or any(each > 0 for each in brought):
+            return Novelty.IN_PLACE
+        return Novelty.REARRANGED if brought else None
 
-    def _queue(self, lead: Lead, novelty: int, progress: float) -> None:
+    def _progress(self, flags: frozenset[int]) -> float:
+        return sum(map(self._worth.__getitem__, flags))
+
+    def _queue(self, lead: Lead, novelty: Novelty, progress: float) -> None:
         node = lead.start.node
         queues = self._levels[node.score].queues
-        if not novelty:
+        if novelty is Novelty.EVER:
             queue, rank = self._discoveries, -node.score * 1000 - progress
-        elif novelty == 2 and self._random.random() < 0.1:
+        elif novelty is Novelty.REARRANGED or (novelty is Novelty.IN_PLACE and self._random.random() < 0.03):
             queue, rank = queues[2], self._random.random()
         else:
-            queue, rank = queues[novelty - 1], -progress
+            queue, rank = queues[novelty is Novelty.IN_PLACE], -progress
         heappush(queue, (rank, node.depth, next(self._order), lead))
         if len(queue) > _MOST_QUEUED:
             queue[:] = nsmallest(_MOST_QUEUED // 2, queue)

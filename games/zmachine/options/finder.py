@@ -24,6 +24,8 @@ class Found(NamedTuple):
     """The commands that change something, with the things that each names."""
     gestures: list[str]
     things: list[Thing]
+    cells: dict[str, dict[int, int]]
+    """The variables and properties that each command that was tried changed."""
     mask: int | None
     """Leaves out any attribute that is no part of the world."""
 
@@ -78,4 +80,4 @@ class Finder:
         writers = [*map(clues.of_object, here), *(clues.of_action(form.action) for form in self._forms)]
         written = {variable for clue in writers for variable in clue.writes}
         options = {command: search.named.get(command, ()) for command in outcomes.distinct(written)}
-        return Found(options, self._gestures.among(things), things, outcomes.mask)
+        return Found(options, self._gestures.among(things), things, outcomes.cells, outcomes.mask)

@@ -49,6 +49,8 @@ class Outcomes:
         self._object_area = slice(tables.first_object, self._property_area.start)
         self._variable_area = slice(tables.globals, tables.globals + 480)
         self._tried: dict[str, bool] = {}
+        self.cells: dict[str, dict[int, int]] = {}
+        """What each command did to variables and properties, once `distinct` has been asked."""
         self._results: list[_Result] = []
         self._trees: dict[bytes | int, int] = {}
         self._properties: list[bytes] = []
@@ -71,6 +73,7 @@ class Outcomes:
         """One command for each outcome, and "wait". Besides its objects, the world is these global variables."""
         results = sorted(self._results)
         changes = self._changes(results, sorted(variables))
+        self.cells = {result.command: cells for result, cells in zip(results, changes, strict=True)}
         verbs, nouns = defaultdict(set), defaultdict(set)
         for result, cells in zip(results, changes, strict=True):
             for cell in cells:

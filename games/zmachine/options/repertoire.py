@@ -5,16 +5,20 @@ what worked with those things takes a small part of the time of a search.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from games.zmachine.options.things import Thing
 
+_SCRATCH_AFTER = 8
+"""A variable or property that this many commands have changed is a clock or the parser's own."""
+_RETRY_EVERY = 6
+
 
 class Known(NamedTuple):
     needs: frozenset[int]
-    subtle: bool
-    """Whether it changed no object nearby, so that trying it cannot tell whether it still does anything."""
+    cells: frozenset[int] | None
+    """For a subtle command, which changed no object nearby, the variables and properties that it did change."""
 
 
 class Repertoire:
@@ -22,6 +26,9 @@ class Repertoire:
         self._commands: dict[Hashable, dict[str, Known]] = defaultdict(dict)
         """By the place, or else by the first object and whether it was held."""
         self._met: set[Hashable] = set()
+        self._changers: dict[int, set[str]] = defaultdict(set)
+        self._scratch: set[int] = set()
+        self._asked = 0
         self.scenery: dict[Hashable, set[int]] = defaultdict(set)
         """What is within reach of a place without being in it."""
 
@@ -31,17 +38,31 @@ class Repertoire:
         self._met.add(encounter)
         return new
 
-    def add(self, command: str, place: Hashable, things: Sequence[Thing], held: Collection[int], subtle: bool) -> None:
-        portable = things and all(thing.present and thing.number for thing in things)
-        key = (things[0].number, things[0].number in held) if portable else place
+    def tally(self, cells: Mapping[str, Collection[int]]) -> None:
+        for command, changed in cells.items():
+            for cell in (cell for cell in changed if cell not in self._scratch):
+                self._changers[cell].add(command)
+                if len(self._changers[cell]) >= _SCRATCH_AFTER:
+                    self._scratch.add(cell)
+
+    def matters(self, cells: Collection[int]) -> bool:
+        return not self._scratch.issuperset(cells)
+
+    def add(
+        self, command: str, place: Hashable, things: Sequence[Thing], held: Collection[int], cells: Collection[int] | None
+    ) -> None:
+        portable = things and cells is None and all(thing.present and thing.number for thing in things)
+        known = self._commands[(things[0].number, things[0].number in held) if portable else place]
         needs = frozenset(thing.number for thing in things if thing.present and thing.number)
-        if subtle or (known := self._commands[key].get(command)) is None or not known.subtle:
-            self._commands[key][command] = Known(needs, subtle)
+        if cells is None or command not in known:
+            known[command] = Known(needs, None if cells is None else frozenset(cells))
 
     def at_hand(self, place: Hashable, present: Sequence[int], held: Collection[int]) -> Iterator[tuple[str, bool]]:
-        """Each command, and whether it is subtle."""
-        here = set(present)
+        """Each command, and whether it is subtle. One that seems to do nothing is tried only now and then."""
+        here, self._asked = set(present), self._asked + 1
         for key in (*((number, number in held) for number in present), place):
-            for command, (needs, subtle) in self._commands.get(key, {}).items():
+            for turn, (command, (needs, cells)) in enumerate(self._commands.get(key, {}).items(), self._asked):
                 if needs <= here:
-                    yield command, subtle
+                    subtle = cells is not None and self.matters(cells)
+                    if cells is None or subtle or turn % _RETRY_EVERY == 0:
+                        yield command, subtle

@@ -1,6 +1,6 @@
 """Options for a learner, each with where it leads. A search is made only on meeting something new."""
 
-from collections import Counter
+from collections import Counter, OrderedDict
 from collections.abc import Callable, Hashable
 from zlib import crc32
 
@@ -13,6 +13,7 @@ from games.zmachine.tables import Tables
 from games.zmachine.trials import Trials
 
 _HELD, _DID = 1 << 62, 1 << 61
+_USES, _MOST_REMEMBERED = 20, 10_000
 _NO_DIGITS = bytes(range(ord("0"), ord("9") + 1))
 
 
@@ -23,8 +24,22 @@ class Scout:
         self._tables, self._finder, self._score = tables, finder, score
         self._changes, self._repertoire = Changes(tables), Repertoire()
         self._players: Counter[int] = Counter()
+        self._remembered: OrderedDict[Hashable, list[tuple[list[str], list[str]]]] = OrderedDict()
         self._gestures: dict[Hashable, list[str]] = {}
         self._trust_first_variable = tables.small or finder.inform
+
+    def options(self, trials: Trials, name: str, observation: str) -> tuple[list[str], list[str]]:
+        """And the gestures. A learner keeps coming back to the same states, so most answers are remembered. They are
+        renewed now and then, since the objects are not quite all of a state."""
+        world = self._changes.world(trials.start.memory)
+        key = hash(world.to_bytes(world.bit_length() // 8 + 1)), name, trials.frotz.waiting_at
+        if not (uses := self._remembered.pop(key, None)):
+            prospects, gestures = self.prospects(trials, name, observation, False)
+            uses = [([each.words for each in prospects], gestures)] * _USES
+        if len(self._remembered) >= _MOST_REMEMBERED:
+            self._remembered.popitem(last=False)
+        self._remembered[key] = uses
+        return uses.pop()
 
     def prospects(self, trials: Trials, name: str, observation: str, thorough: bool) -> tuple[list[Prospect], list[str]]:
         """And the gestures. `name` is the place's."""
@@ -36,6 +51,7 @@ class Scout:
             found = self._finder.search(trials, around, observation, None if everything else focus)
             self._players[around.player or 0] += around.player is not None
             self._changes.ignore_all_but(found.mask)
+            repertoire.tally(found.cells)
             self._gestures[place] = found.gestures
             repertoire.scenery[place].update(thing.number for thing in found.things if not thing.present)
             self._news(around, place, start)
@@ -45,6 +61,8 @@ class Scout:
         candidates = ways | dict(repertoire.at_hand(place, around.present, view.held))
         outcomes: dict[Hashable, Prospect] = {}
         new = found.options if found else {}
+        if not self._finder.inform and trials.make("inventory") is not None:
+            view.outcome(waiting=True)  # Infocom's "wait" passes three turns, and this passes one.
         for command in dict.fromkeys(["wait", *ways, *new, *candidates]):
             subtle = command == "wait" or candidates.get(command, False)
             if (text := trials.make(command, printing=subtle or command in new)) is None:
@@ -52,15 +70,18 @@ class Scout:
             there, flags, sights = view.outcome(command == "wait")
             promising = self._score() > score
             plain = flags or sights or there != view.here
-            if command in new and command != "wait":
-                subtle = not plain
-                repertoire.add(command, place, new[command], view.held, subtle)
+            if found and command in new and command not in ("wait", "look"):
+                cells = None if plain or promising else found.cells[command]
+                subtle = cells is not None and repertoire.matters(cells)
+                repertoire.add(command, place, new[command], view.held, cells)
             if subtle and not plain:
-                sights = (crc32(text.translate(None, _NO_DIGITS), view.here),)
+                sights = (crc32(max(text.translate(None, _NO_DIGITS).splitlines() or [b""], key=lambda line: len(line.split()))),)
                 flags = (_DID | crc32(command.encode()),) * (command != "wait")
             if plain or subtle or promising:
                 prospect = Prospect(command, there, flags, sights, promising)
-                outcomes.setdefault(command if command == "wait" else prospect[1:], prospect)
+                rival = outcomes.setdefault(key := command if command == "wait" else prospect[1:], prospect)
+                if command.count(" ") < rival.words.count(" "):
+                    outcomes[key] = prospect
         return list(outcomes.values()), self._gestures[place]
 
     def _news(self, around: Surroundings, place: Hashable, memory: bytes) -> set[int]:
