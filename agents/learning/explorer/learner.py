@@ -74,7 +74,7 @@ class Explorer(Learner):
 
     def _start_for(self, search: Search) -> list[str]:
         """The best route may have spent something that it needs later, so a search that is stuck gives up its end."""
-        waited = search.effort - search.improved_at
+        waited = search.effort - search.improved_at + 2 * search.walked
         if waited <= max(_LEAST_PATIENCE, search.improved_at) and search.effort < _MOST_EFFORT:
             return []
         search.restart()

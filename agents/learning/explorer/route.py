@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from games.base import Game, NotAMove, Turn
 
-_MOST_TRIAL_STEPS = 150_000
+_MOST_TRIAL_STEPS, _LONGEST_TRIP = 150_000, 80
 
 
 class Leg(NamedTuple):
@@ -63,13 +63,14 @@ def shortened(game: Game, seed: int, route: list[Leg], keep: Collection[str], hu
 
 
 def _round_trips(route: Sequence[Leg], keep: Collection[str]) -> list[tuple[int, int]]:
-    """From each leg: to the next time that it is in that place, and to the last before any points."""
+    """From each leg: to the next time that it is in that place, and to the last, with no points won in between."""
     spans = set()
     for start, first in enumerate(route):
-        ends = []
-        for end in range(start + 1, len(route)):
-            if route[end - 1].reward or route[end - 1].words in keep:
+        ends, points = [], 0.0
+        for end in range(start + 1, min(start + _LONGEST_TRIP, len(route))):
+            if route[end - 1].words in keep:
                 break
-            ends += [end] * (route[end].place == first.place)
+            points += route[end - 1].reward
+            ends += [end] * (route[end].place == first.place and not points)
         spans.update((start, end) for end in ends[:1] + ends[-1:])
     return sorted(spans, key=lambda span: (span[0] - span[1], -span[0]))

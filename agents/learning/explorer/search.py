@@ -20,7 +20,7 @@ from games.base import Game, NotAMove, Prospect, Turn
 _MOST_QUEUED, _MOST_LEVELS = 3000, 40
 _THOROUGH = 0.01
 """The share of states that get a whole search for options, in case something far away has changed what works here."""
-_WALK = 12
+_WALK, _MOST_DISCOVERIES = 12, 8
 
 
 class Node(NamedTuple):
@@ -101,6 +101,7 @@ class Search:
         self._game, self._seed, self._random, self._fits = game, seed, random, fits
         self._order, self._scenes = count(), Scenes()
         self._ever: set[int] = set()
+        self._discovered: Counter[tuple[int, str]] = Counter()
         self.ways: dict[str, dict[str, str]] = defaultdict(dict)
         """Place -> place -> a command that led from the one to the other."""
         self.restart()
@@ -114,7 +115,7 @@ class Search:
         self._promised: Counter[tuple[float, int, str]] = Counter()
         self._stands: list[Stand] = []
         self._walk: list[Lead] = []
-        self._walking = self.effort = self.improved_at = 0
+        self._walking = self.walked = self.effort = self.improved_at = 0
         turn = self._game.reset(self._seed)
         self.best = Node(None, "", "", turn.score or 0, 0, 0, frozenset(), 0)
         self._root = Stand(self.best, self._game.snapshot(), turn.state.get("place"))
@@ -154,7 +155,7 @@ class Search:
             [queue] = random.choices(level.queues, [w * bool(q) for w, q in zip((4, 5, 1), level.queues, strict=True)])
             return heappop(queue)[-1]
         # Some things come only by waiting, by chance or by trying again, and none of those is new.
-        self._walking = _WALK
+        self._walking, self.walked = _WALK, self.walked + _WALK
         stand = max(random.choices(self._stands or [self._root], k=3), key=lambda each: each.node.score)
         self._game.restore(stand.snapshot)
         leads = self._leads(stand, False)
@@ -180,7 +181,8 @@ class Search:
         )
         if turn.end in ("open", "won", "ended") or node.score > before.score:
             if node.merit > self.best.merit or not self.best.parent:
-                self.improved_at = self.effort if node.score > self.best.score else self.improved_at
+                if node.score > self.best.score:
+                    self.improved_at, self.walked = self.effort, 0
                 self.best = node
         if turn.end != "open" or node.depth >= 10 * game.info.step_limit:
             return None
@@ -203,7 +205,7 @@ class Search:
         return [Lead(stand, self._game.action_for(words, n), each, 0) for n, each in enumerate(prospects)]
 
     def _offer(self, stand: Stand, turn: Turn) -> list[Lead]:
-        node, leads = stand.node, self._leads(stand, self._random.random() < _THOROUGH)
+        node, leads = stand.node, self._leads(stand, self._random.random() < _THOROUGH * (1 + 4 * bool(self._walking)))
         if self._fits:
             fits = self._fits(self._scenes.of(turn), [lead.prospect.words for lead in leads])
             leads = [lead._replace(fit=fit) for lead, fit in zip(leads, fits, strict=True)]
@@ -216,6 +218,10 @@ class Search:
                 continue
             flags = node.flags.symmetric_difference(flips) if flips else node.flags
             if (novelty := self._novelty(node.score, place, flags, sights)) is not None:
+                if novelty is Novelty.EVER:
+                    # A command that has something new to show every time is showing noise.
+                    self._discovered[place, lead.action] += 1
+                    novelty = novelty if self._discovered[place, lead.action] <= _MOST_DISCOVERIES else Novelty.REARRANGED
                 progress = self._progress(flags) + 2 * (node.character + lead.fit)
                 self._queue(lead, novelty, progress)
         return leads

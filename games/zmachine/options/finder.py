@@ -8,7 +8,7 @@ from games.zmachine.options.gestures import Gestures
 from games.zmachine.options.grammar import read_grammar
 from games.zmachine.options.outcomes import Outcomes
 from games.zmachine.options.routines import Routines
-from games.zmachine.options.search import FOR_EVERYTHING, Search
+from games.zmachine.options.search import FOR_EVERYTHING, Search, Wanted
 from games.zmachine.options.things import Surroundings, Thing
 from games.zmachine.options.wording import Wording
 from games.zmachine.tables import Tables
@@ -50,8 +50,7 @@ class Finder:
     def around(self, trials: Trials, place: str) -> Surroundings:
         return Surroundings(self._tables, self._clues, trials, place, self.inform)
 
-    def search(self, trials: Trials, around: Surroundings, observation: str, focus: set[int] | None = None) -> Found:
-        """With a focus, only for the commands that name one of those objects."""
+    def search(self, trials: Trials, around: Surroundings, observation: str, wanted: Wanted = lambda things: True) -> Found:
         clues, tables = self._clues, self._tables
         texts, memories = {}, {}
         for command in ("wait", "look", "inventory"):
@@ -73,8 +72,7 @@ class Finder:
         questioned = texts["look"] == texts["inventory"]
         for rank, command in enumerate(("wait", *self.directions, *_ANSWERS * questioned, "look")):
             outcomes.try_(command, (0, rank), command)
-        search = Search(clues, outcomes, things, self.directions[:_COMPASS], here, costly=self.inform)
-        search.focus = focus
+        search = Search(clues, outcomes, things, self.directions[:_COMPASS], here, self.inform, wanted)
         for form in self._forms:
             search.try_form(form)
         writers = [*map(clues.of_object, here), *(clues.of_action(form.action) for form in self._forms)]

@@ -17,8 +17,10 @@ _RETRY_EVERY = 6
 
 class Known(NamedTuple):
     needs: frozenset[int]
-    cells: frozenset[int] | None
-    """For a subtle command, which changed no object nearby, the variables and properties that it did change."""
+    cells: frozenset[int]
+    """The variables and properties that it changed."""
+    plain: bool
+    """Whether it changed an object nearby too. If not, trying it cannot tell whether it still does anything."""
 
 
 class Repertoire:
@@ -48,21 +50,16 @@ class Repertoire:
     def matters(self, cells: Collection[int]) -> bool:
         return not self._scratch.issuperset(cells)
 
-    def add(
-        self, command: str, place: Hashable, things: Sequence[Thing], held: Collection[int], cells: Collection[int] | None
-    ) -> None:
-        portable = things and cells is None and all(thing.present and thing.number for thing in things)
-        known = self._commands[(things[0].number, things[0].number in held) if portable else place]
-        needs = frozenset(thing.number for thing in things if thing.present and thing.number)
-        if cells is None or command not in known:
-            known[command] = Known(needs, None if cells is None else frozenset(cells))
+    def add(self, command: str, place: Hashable, things: Sequence[Thing], held: Collection[int], known: Known) -> None:
+        portable = things and known.plain and all(thing.present and thing.number for thing in things)
+        commands = self._commands[(things[0].number, things[0].number in held) if portable else place]
+        if known.plain or command not in commands:
+            commands[command] = known
 
-    def at_hand(self, place: Hashable, present: Sequence[int], held: Collection[int]) -> Iterator[tuple[str, bool]]:
-        """Each command, and whether it is subtle. One that seems to do nothing is tried only now and then."""
+    def at_hand(self, place: Hashable, present: Sequence[int], held: Collection[int]) -> Iterator[tuple[str, Known]]:
+        """A command that seems to do nothing is given only now and then."""
         here, self._asked = set(present), self._asked + 1
         for key in (*((number, number in held) for number in present), place):
-            for turn, (command, (needs, cells)) in enumerate(self._commands.get(key, {}).items(), self._asked):
-                if needs <= here:
-                    subtle = cells is not None and self.matters(cells)
-                    if cells is None or subtle or turn % _RETRY_EVERY == 0:
-                        yield command, subtle
+            for turn, (command, known) in enumerate(self._commands.get(key, {}).items(), self._asked):
+                if known.needs <= here and (known.plain or turn % _RETRY_EVERY == 0 or self.matters(known.cells)):
+                    yield command, known

@@ -1,14 +1,15 @@
 """Options for a learner, each with where it leads. A search is made only on meeting something new."""
 
 from collections import Counter, OrderedDict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
+from typing import NamedTuple
 from zlib import crc32
 
 from games.base import Prospect
 from games.zmachine.options.changes import Changes
 from games.zmachine.options.finder import Finder
-from games.zmachine.options.repertoire import Repertoire
-from games.zmachine.options.things import Surroundings
+from games.zmachine.options.repertoire import Known, Repertoire
+from games.zmachine.options.things import Surroundings, Thing
 from games.zmachine.tables import Tables
 from games.zmachine.trials import Trials
 
@@ -24,6 +25,7 @@ class Scout:
         self._tables, self._finder, self._score = tables, finder, score
         self._changes, self._repertoire = Changes(tables), Repertoire()
         self._players: Counter[int] = Counter()
+        self._portable: set[int] = set()
         self._remembered: OrderedDict[Hashable, list[tuple[list[str], list[str]]]] = OrderedDict()
         self._gestures: dict[Hashable, list[str]] = {}
         self._trust_first_variable = tables.small or finder.inform
@@ -32,7 +34,7 @@ class Scout:
         """And the gestures. A learner keeps coming back to the same states, so most answers are remembered. They are
         renewed now and then, since the objects are not quite all of a state."""
         world = self._changes.world(trials.start.memory)
-        key = hash(world.to_bytes(world.bit_length() // 8 + 1)), name, trials.frotz.waiting_at
+        key = hash(world.to_bytes(world.bit_length() // 8 + 1)), name, trials.frotz.waiting_at[0]
         if not (uses := self._remembered.pop(key, None)):
             prospects, gestures = self.prospects(trials, name, observation, False)
             uses = [([each.words for each in prospects], gestures)] * _USES
@@ -44,11 +46,10 @@ class Scout:
     def prospects(self, trials: Trials, name: str, observation: str, thorough: bool) -> tuple[list[Prospect], list[str]]:
         """And the gestures. `name` is the place's."""
         around, repertoire, start = self._finder.around(trials, name), self._repertoire, trials.start.memory
-        place, score = (around.room, *trials.frotz.waiting_at), self._score()
+        place, score = (around.room, trials.frotz.waiting_at[0]), self._score()
         found = None
-        if (focus := self._news(around, place, start)) or thorough:
-            everything = thorough or around.room in focus
-            found = self._finder.search(trials, around, observation, None if everything else focus)
+        if any(news := self._news(around, place, start)) or thorough:
+            found = self._finder.search(trials, around, observation, lambda things: thorough or news.concern(things))
             self._players[around.player or 0] += around.player is not None
             self._changes.ignore_all_but(found.mask)
             repertoire.tally(found.cells)
@@ -57,42 +58,67 @@ class Scout:
             self._news(around, place, start)
         player = max(self._players, key=self._players.__getitem__)
         view = _View(self._changes, trials, player, around, repertoire.scenery[place], self._trust_first_variable)
-        ways = dict.fromkeys(self._finder.directions, False)
-        candidates = ways | dict(repertoire.at_hand(place, around.present, view.held))
-        outcomes: dict[Hashable, Prospect] = {}
-        new = found.options if found else {}
+        candidates = dict(repertoire.at_hand(place, around.present, view.held))
+        new = {command: things for command, things in found.options.items() if command != "look"} if found else {}
         if not self._finder.inform and trials.make("inventory") is not None:
             view.outcome(waiting=True)  # Infocom's "wait" passes three turns, and this passes one.
-        for command in dict.fromkeys(["wait", *ways, *new, *candidates]):
-            subtle = command == "wait" or candidates.get(command, False)
-            if (text := trials.make(command, printing=subtle or command in new)) is None:
+        text = trials.make("wait", printing=True) or b""
+        there, flags, sights = view.outcome(waiting=True)
+        waiting = Prospect("wait", there, flags, (*sights, _gist(text)), self._score() > score)
+        outcomes: dict[Hashable, Prospect] = {}
+        for command in dict.fromkeys([*self._finder.directions, *new, *candidates]):
+            known = candidates.get(command)
+            printing = command in new or bool(known and repertoire.matters(known.cells))
+            if command == "wait" or (reply := trials.make(command, printing)) is None:
                 continue
-            there, flags, sights = view.outcome(command == "wait")
+            there, flags, sights = view.outcome(waiting=False)
             promising = self._score() > score
-            plain = flags or sights or there != view.here
-            if found and command in new and command not in ("wait", "look"):
-                cells = None if plain or promising else found.cells[command]
-                subtle = cells is not None and repertoire.matters(cells)
-                repertoire.add(command, place, new[command], view.held, cells)
-            if subtle and not plain:
-                sights = (crc32(max(text.translate(None, _NO_DIGITS).splitlines() or [b""], key=lambda line: len(line.split()))),)
-                flags = (_DID | crc32(command.encode()),) * (command != "wait")
-            if plain or subtle or promising:
-                prospect = Prospect(command, there, flags, sights, promising)
-                rival = outcomes.setdefault(key := command if command == "wait" else prospect[1:], prospect)
-                if command.count(" ") < rival.words.count(" "):
-                    outcomes[key] = prospect
-        return list(outcomes.values()), self._gestures[place]
+            plain = bool(flags or sights or there != view.here or promising)
+            if found and command in new:
+                needs = frozenset(thing.number for thing in new[command] if thing.present and thing.number)
+                known = Known(needs, frozenset(found.cells[command]), plain)
+                repertoire.add(command, place, new[command], view.held, known)
+            if known and known.plain <= plain and there == view.here and repertoire.matters(known.cells):
+                flags, sights = (*flags, _DID | crc32(command.encode())), (*sights, _gist(reply))
+            elif not plain:
+                continue
+            rival = outcomes.get(key := (there, flags, sights, promising))
+            if not rival or command.count(" ") < rival.words.count(" "):
+                outcomes[key] = Prospect(command, *key)
+        return [waiting, *outcomes.values()], self._gestures[place]
 
-    def _news(self, around: Surroundings, place: Hashable, memory: bytes) -> set[int]:
-        """The objects that have not been searched with as they are now, or not here."""
+    def _news(self, around: Surroundings, place: Hashable, memory: bytes) -> _News:
         changes, is_new = self._changes, self._repertoire.is_new
-        focus = {around.room} if is_new(place, changes.attributes(memory, around.room)) else set()
-        for number in (*around.present, *sorted(self._repertoire.scenery[place])):
-            loose = changes.parent(memory, number) in self._players
-            if is_new(number, loose, changes.attributes(memory, number)) | is_new(place, number, None):
-                focus.add(number)
-        return focus
+        near = *around.present, *sorted(self._repertoire.scenery[place])
+        holders = {number: changes.parent(memory, number) for number in near}
+        changed = {n for n in near if is_new(n, holders[n] * (holders[n] != around.room), changes.attributes(memory, n))}
+        fixed = any(holders[n] == around.room or n not in around.present for n in changed - self._portable)
+        self._portable.update(number for number in near if holders[number] in self._players)
+        arrived = {number for number in near if is_new(place, number, None)}
+        return _News(is_new(place, changes.attributes(memory, around.room)) or fixed, changed, arrived)
+
+
+def _gist(reply: bytes) -> int:
+    """Its longest line, since a status line is printed with it."""
+    lines = reply.translate(None, _NO_DIGITS).splitlines() or [b""]
+    return crc32(max(lines, key=lambda line: len(line.split())))
+
+
+class _News(NamedTuple):
+    """What has not been searched with."""
+
+    place: bool
+    changed: set[int]
+    """Objects that were never met as they are now."""
+    arrived: set[int]
+    """Those that were never met in this place."""
+
+    def concern(self, things: Sequence[Thing]) -> bool:
+        if any(thing.number in self.changed for thing in things):
+            return True
+        if len(things) == 2 and all(thing.held for thing in things):
+            return False
+        return self.place or any(thing.number in self.arrived for thing in things)
 
 
 class _View:
@@ -137,5 +163,5 @@ class _View:
     def _place(self) -> int:
         memory, at = self._frotz.memory, self._first_variable
         holder = self._changes.parent(memory, self._player)
-        where = holder, self._changes.parent(memory, holder), at and int.from_bytes(memory[at : at + 2]), *self._frotz.waiting_at
+        where = holder, self._changes.parent(memory, holder), at and int.from_bytes(memory[at : at + 2]), self._frotz.waiting_at[0]
         return hash(tuple(each or 0 for each in where)) & 0xFFFFFFFF

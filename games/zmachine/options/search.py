@@ -1,7 +1,7 @@
 """Choosing which things to try a form of command on."""
 
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from itertools import permutations
 
@@ -14,17 +14,18 @@ TAKE = "take {}"
 FOR_EVERYTHING = TAKE, "examine {}"
 _ALL = Thing("all", 0)
 _FEW = 6
+Wanted = Callable[[Sequence[Thing]], bool]
+"""Whether a command that names these things is to be tried at all."""
 
 
 class Search:
     def __init__(
-        self, clues: Clues, outcomes: Outcomes, things: list[Thing], ways: list[str], here: list[int], costly: bool
+        self, clues: Clues, outcomes: Outcomes, things: list[Thing], ways: list[str], here: list[int], costly: bool, wanted: Wanted
     ) -> None:
         """`ways` are the compass points, which a parser takes as objects too. `here` is the room, and then every object
         in it or within reach. Inform's moves are `costly`: each takes several times as long as one of Infocom's."""
         self._clues, self._outcomes, self._costly, self._room = clues, outcomes, costly, here[0]
-        self.focus: Container[int] | None = None
-        """If it is set, a command is tried only if it names one of these objects, or takes something."""
+        self._wanted = wanted
         self.named: dict[str, tuple[Thing, ...]] = {}
         """The things in each command that was tried."""
         self._of = of = {number: clues.of_object(number) for number in here}
@@ -151,7 +152,7 @@ class Search:
     def _try(self, form: Form, *things: Thing) -> bool:
         if len(things) == 2 and things[0] == things[1]:
             return False
-        if self.focus and form.template != TAKE and not any(thing.number in self.focus for thing in things):
+        if form.template != TAKE and not self._wanted(things):
             return False
         command = form.template.format(*[thing.name for thing in things])
         self.named[command] = things
