@@ -153,31 +153,31 @@ async def run(server, options):
     await server.start()
     people = [Participant(f"load-{n}", options) for n in range(options.people)]
     connector, began = aiohttp.TCPConnector(limit=0), monotonic()
-    async with aiohttp.ClientSession(connector=connector, cookie_jar=aiohttp.DummyCookieJar()) as session:
-        async with asyncio.TaskGroup() as group:
-            tasks = [group.create_task(each.take_part(session, server.url)) for each in people]
-            while not all(each.seated for each in people):
-                await asyncio.sleep(0.2)
-            print(f"{len(people)} arrived together, and all were playing after {monotonic() - began:.1f} s")
-            seated, kills = monotonic(), [0, 0]
-            psutil.cpu_percent()
-            for second in count(1):
-                await asyncio.sleep(1)
-                if monotonic() - seated > options.seconds:
-                    break
-                if options.kill and second % 30 == 15:
-                    server.kill()
-                    await server.start()
-                    kills[1] += 1
-                elif options.kill and (seats := server.seats()):
-                    with suppress(psutil.NoSuchProcess):
-                        random.choice(seats).kill()
-                        kills[0] += 1
-            busy, ended = psutil.cpu_percent(), monotonic()
-            memory = [seat.memory_full_info() for seat in server.seats()]
-            server.kill()
-            for task in tasks:
-                task.cancel()
+    session = aiohttp.ClientSession(connector=connector, cookie_jar=aiohttp.DummyCookieJar())
+    async with session, asyncio.TaskGroup() as group:
+        tasks = [group.create_task(each.take_part(session, server.url)) for each in people]
+        while not all(each.seated for each in people):
+            await asyncio.sleep(0.2)
+        print(f"{len(people)} arrived together, and all were playing after {monotonic() - began:.1f} s")
+        seated, kills = monotonic(), [0, 0]
+        psutil.cpu_percent()
+        for second in count(1):
+            await asyncio.sleep(1)
+            if monotonic() - seated > options.seconds:
+                break
+            if options.kill and second % 30 == 15:
+                server.kill()
+                await server.start()
+                kills[1] += 1
+            elif options.kill and (seats := server.seats()):
+                with suppress(psutil.NoSuchProcess):
+                    random.choice(seats).kill()
+                    kills[0] += 1
+        busy, ended = psutil.cpu_percent(), monotonic()
+        memory = [seat.memory_full_info() for seat in server.seats()]
+        server.kill()
+        for task in tasks:
+            task.cancel()
     for name, waits in ("moves", "waits"), ("advice", "advice_waits"):
         for when, since, until in ("while others arrive", 0, seated), ("with all seated", seated, ended):
             taken = [1000 * wait for each in people for at, wait in getattr(each, waits) if since <= at < until]

@@ -18,11 +18,14 @@ from common.paths import home
 
 
 def main(game, agent, minutes):
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as out:
         Path(folder, "games").symlink_to(home() / "games")
         command = [sys.executable, "-m", "main", "train", game, "--agent", agent, "--minutes", minutes, "--seed", "1"]
         environment = os.environ | {"PARLOUR_HOME": folder}
-        trainer, began = psutil.Popen([*command, "--json"], env=environment, stdout=(out := tempfile.TemporaryFile())), time.monotonic()
+        trainer, began = (
+            psutil.Popen([*command, "--json"], env=environment, stdout=out),
+            time.monotonic(),
+        )
         with suppress(psutil.NoSuchProcess):
             while trainer.poll() is None:
                 resident = sum(each.memory_info().rss for each in (trainer, *trainer.children(recursive=True)))
@@ -32,7 +35,7 @@ def main(game, agent, minutes):
         out.seek(0)
         result = json.load(out)
         size = sum(path.stat().st_size for path in Path(folder).glob("parlour.db*"))
-    print(f"{result['steps']:,} steps, last 50 {result['last_50']}; the log takes {size / result['steps']:.0f} MB a million")
+    print(f"{result['steps']:,} steps; the log takes {size / result['steps']:.0f} MB a million")
 
 
 if __name__ == "__main__":

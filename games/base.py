@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from enum import IntEnum
 from types import MappingProxyType
 from typing import Any, Literal, NamedTuple, Self
 from zlib import crc32
@@ -73,6 +74,19 @@ class Gesture(str):
     """An option that is offered for what it expresses, and may change nothing."""
 
 
+class Effort(IntEnum):
+    """How hard to look for options that were not found before."""
+
+    THRIFTY = 0
+    """On meeting something new, as far as a budget allows."""
+    EAGER = 1
+    """On meeting anything new."""
+    THOROUGH = 2
+    """Regardless."""
+    WILD = 3
+    """Among commands that are unlikely to mean anything."""
+
+
 class Prospect(NamedTuple):
     """An option, and what a look ahead shows of it. The numbers mean nothing, but are equal for the same thing."""
 
@@ -120,8 +134,8 @@ class Game(ABC):
         """The options, for a learner that asks very often. They may depend on what this object was asked before."""
         return self.expressive_options() if expressive else self.options()
 
-    def prospects(self, thorough: bool = False) -> Sequence[Prospect]:
-        """`learned_options`, each tried and taken back. `thorough` relies on nothing that was asked before."""
+    def prospects(self, effort: Effort = Effort.THRIFTY) -> Sequence[Prospect]:
+        """`learned_options`, each tried and taken back."""
         start, options, found = self.snapshot(), self.options(), []
         for index, words in enumerate(options):
             turn = self.step(self.action_for(options, index))

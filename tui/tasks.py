@@ -1,11 +1,14 @@
 """The slow work that screens hand to a Job. This runs in the job's process, so it imports no screen."""
 
+import os
 import signal
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import Any
+from threading import Event
+from typing import TYPE_CHECKING, Any
 
 from analysis.saved import Settings
 from common.errors import ParlourError
@@ -14,20 +17,52 @@ from db.cohorts import Selection
 from db.log import Log
 from games.seeds import or_fresh
 
+if TYPE_CHECKING:
+    from agents.learning.shelf import Saved
+    from agents.learning.training import Order
+
 COHORT = 54
 
 
-def serve(news: Connection, address: str, task: Callable[..., Any], arguments: tuple[Any, ...]) -> None:
+class News:
+    """A task's progress, and whatever else it has to tell its screen."""
+
+    def __init__(self, pipe: Connection) -> None:
+        self._pipe = pipe
+
+    def __call__(self, doing: str, share: float) -> None:
+        self.send("progress", doing, share)
+
+    def send(self, kind: str, *details: Any) -> None:
+        with suppress(BrokenPipeError):
+            self._pipe.send((kind, details))
+
+
+def serve(pipe: Connection, address: str, task: Callable[..., Any], arguments: tuple[Any, ...]) -> None:
     # Leaving by an exception lets a cancelled task roll back and clear up.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    news = News(pipe)
     try:
-        result = task(Log(address), lambda doing, share: news.send(("progress", (doing, share))), *arguments)
+        result = task(Log(address), news, *arguments)
     except ParlourError as error:
-        news.send(("error", (str(error),)))
+        news.send("error", str(error))
     except Exception as error:
-        news.send(("error", (str(ParlourError(f"Parlour has a fault: {error!r}")),)))
+        news.send("error", str(ParlourError(f"Parlour has a fault: {error!r}")))
     else:
-        news.send(("done", (result,)))
+        news.send("done", result)
+
+
+def train(log: Log, news: News, order: Order) -> str:
+    """It stops at a checkpoint when it is cancelled, or when the app is gone."""
+    from agents.learning import display, training
+
+    stop, app = Event(), os.getppid()
+    signal.signal(signal.SIGTERM, lambda *_: stop.set())
+
+    def watch(saved: Saved, share: float) -> None:
+        news.send("standing", display.standing(saved, share), saved.curve, saved.steps, share)
+
+    return display.summary(training.train(log, order, watch, lambda: stop.is_set() or os.getppid() != app, news))
 
 
 def analyze(log: Log, progress: Progress, settings: Settings, report: Path | None = None) -> str:

@@ -41,7 +41,7 @@ def train_agent(
     from agents.learning.training import Order, train
     from games.library import find
 
-    if (steps is None) == (minutes is None) or minutes != minutes:
+    if (steps is None) == (minutes is None):
         raise ParlourError("Give either --steps N or --minutes M.")
     order = Order(find(game), read_recipe(agent, candidates), steps, minutes, seed, name)
     stop = Event()

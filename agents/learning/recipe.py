@@ -37,7 +37,9 @@ def names_a_learner(name: str) -> bool:
 def read_recipe(name: str, candidates: str | None = None) -> Recipe:
     """From `drrn` or `drrn+openness:high`. A personality wants gestures, among which to show itself."""
     if not names_a_learner(name):
-        raise ParlourError(f"{quoted(name)} does not learn. Choose drrn or explorer, or one such as drrn+openness:high.")
+        raise ParlourError(
+            f"{quoted(name)} does not learn. Choose drrn or explorer, or one such as drrn+openness:high."
+        )
     learner, plus, traits = name.casefold().partition("+")
     character = read_character(traits) if plus else Character()
     if learner.strip() == "explorer":

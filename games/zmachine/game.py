@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import cast
 
 from common.errors import ParlourError, quoted
-from games.base import GOES_ON, Aside, Game, Gesture, NotAMove, Prospect, Request, Turn, Walkthrough
+from games.base import GOES_ON, Aside, Effort, Game, Gesture, NotAMove, Prospect, Request, Turn, Walkthrough
 from games.zmachine.emulator import Crashed, Emulator
 from games.zmachine.source import Source
 
@@ -62,9 +62,9 @@ class StoryGame(Game):
         options, gestures = self._search("learned_options")
         return _with_gestures(options, gestures * expressive)
 
-    def prospects(self, thorough: bool = False) -> Sequence[Prospect]:
+    def prospects(self, effort: Effort = Effort.THRIFTY) -> Sequence[Prospect]:
         try:
-            return [Prospect(*each) for each in self._emulator.ask("prospects", thorough)]
+            return [Prospect(*each) for each in self._emulator.ask("prospects", int(effort))]
         except Crashed:
             return []
 

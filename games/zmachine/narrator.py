@@ -75,8 +75,7 @@ class Narrator:
         place = self._state()["place"] or ""
         with self._trying() as trials:
             if self._frotz.wants_key:
-                replies = {self._press(trials, key): key for key in reversed(_KEYS_TO_OFFER)}
-                return sorted(replies.values(), key=_KEYS_TO_OFFER.index), []
+                return list(self._keys(trials)), []
             found = self._finder.search(trials, self._finder.around(trials, place), self._ruling.text)
         return self._allowed(found.options) or ["wait"], self._allowed(found.gestures)
 
@@ -87,11 +86,13 @@ class Narrator:
             options, gestures = self._scout.options(trials, self._state()["place"] or "", self._ruling.text)
         return options or ["wait"], self._allowed(gestures)
 
-    def prospects(self, thorough: bool) -> list[tuple[Any, ...]]:
-        if self._frotz.wants_key or self._ruling.end != "open":
-            return [(key, crc32(f"{self._ruling.text} {key}".encode())) for key in self.options()[0]]
+    def prospects(self, effort: int) -> list[tuple[Any, ...]]:
         with self._trying() as trials:
-            found, _ = self._scout.prospects(trials, self._state()["place"] or "", self._ruling.text, thorough)
+            if self._frotz.wants_key:
+                return [(key, crc32(repr(reply).encode())) for key, reply in self._keys(trials).items()]
+            found, _ = self._scout.prospects(
+                trials, self._state()["place"] or "", self._ruling.text, self._command, effort
+            )
         return [tuple(each) for each in found]
 
     def words(self) -> list[str]:
@@ -101,7 +102,7 @@ class Narrator:
     def snapshot(self) -> bytes:
         """A search keeps very many, so memory is kept as its difference from the story's file."""
         memory, *rest = self._frotz.snapshot()
-        machine = compress(self._against_the_file(memory), 1), *rest
+        machine: Any = compress(self._against_the_file(memory), 1), *rest
         return marshal.dumps((machine, self._frotz.windows.state, tuple(self._ruling), self._command))
 
     def restore(self, snapshot: bytes) -> None:
@@ -136,6 +137,11 @@ class Narrator:
     @staticmethod
     def _escaped(text: str) -> bytes:
         return text.encode("latin-1").replace(b"\\", b"\\\\")
+
+    def _keys(self, trials: Trials) -> dict[str, tuple[str, str]]:
+        """One for each reply."""
+        replies = {self._press(trials, key): key for key in reversed(_KEYS_TO_OFFER)}
+        return {key: reply for reply, key in sorted(replies.items(), key=lambda each: _KEYS_TO_OFFER.index(each[1]))}
 
     def _press(self, trials: Trials, key: str) -> tuple[str, str]:
         return trials.reply(KEYS.get(key, key.encode()).decode()), str(self._frotz.windows.grid)

@@ -6,7 +6,7 @@ import random
 import pytest
 
 from games import library
-from games.base import NotAMove
+from games.base import Effort, NotAMove
 
 
 @pytest.fixture(params=[info.name for info in library.BUILT_IN])
@@ -72,3 +72,14 @@ def test_global_random_state_is_left_alone(game):
     game.reset(4)
     wander(game, 4)
     assert random.getstate() == before
+
+
+@pytest.mark.parametrize("effort", [Effort.THRIFTY, Effort.WILD])
+def test_a_learner_looks_ahead_without_disturbing_the_game(game, effort):
+    game.reset(2)
+    expected = wander(game, 2, moves=3)
+    game.reset(2)
+    options = game.learned_options()
+    assert set(options) <= {each.words for each in game.prospects(effort)}
+    assert len(set(options) & set(game.options())) > 0.8 * len(game.options())
+    assert wander(game, 2, moves=3) == expected

@@ -16,6 +16,7 @@ from db.names import checked_name
 from games import library
 from games.base import GameInfo
 from games.library import Listing
+from games.number.game import NumberGame
 from tui import routes
 from tui.screens.dialogs import Ask, Choice
 from tui.screens.page import Page
@@ -29,6 +30,7 @@ MOST_TO_RESUME = 3
 MENU = {
     "play": ("Play", "Alone, or in a race with agents"),
     "watch": ("Watch", "Up to four agents, live, side by side"),
+    "train": ("Train", "An agent learns a game while you watch"),
     "groups": ("Players and groups", "Who plays how, and agents that play like them"),
     "history": ("History", "Every game so far, move by move"),
     "studies": ("Studies", "Who is taking part, live"),
@@ -46,6 +48,7 @@ class HomeScreen(Page):
     BINDINGS = [
         Binding("p", "play", "Play"),
         Binding("w", "watch", "Watch"),
+        Binding("t", "train", "Train"),
         Binding("g", "groups", "Groups"),
         Binding("h", "history", "History"),
         Binding("s", "studies", "Studies"),
@@ -103,6 +106,14 @@ class HomeScreen(Page):
     def action_watch(self) -> None:
         self._pick("Watch which game?", "Watch which agents?", routes.watch)
 
+    def action_train(self) -> None:
+        from tui.screens.pick_game import PickGame
+        from tui.screens.training import choose_learner
+
+        with self.telling_errors():
+            games = [game for game in library.installed() if game.name != NumberGame.info.name]
+            self.app.push_screen(PickGame("Train on which game?", self._rows(games, partial(choose_learner, self))))
+
     def action_groups(self) -> None:
         routes.groups(self)
 
@@ -128,13 +139,14 @@ class HomeScreen(Page):
 
     def _pick(self, which_game: str, which_agents: str, route: Callable[..., None], most: int | None = None) -> None:
         from agents.lanes import MOST_LANES
+        from agents.learning.base import Trained
         from agents.library import available
         from tui.screens.pick_agents import PickAgents
         from tui.screens.pick_game import PickGame
 
         def pick_agents(game: GameInfo) -> None:
             agents = [agent for agent in available(self.app.store, self.app.player) if agent.plays(game)]
-            agents.sort(key=lambda agent: agent.labels == (game.options == "implied"))
+            agents.sort(key=lambda agent: not isinstance(agent, Trained) and agent.labels == (game.options == "implied"))
             self.app.push_screen(PickAgents(which_agents, agents, partial(route, self, game), most or MOST_LANES))
 
         with self.telling_errors():

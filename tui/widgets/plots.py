@@ -51,6 +51,15 @@ class Plot(PlotWidget, can_focus=False):
         self.bar(x[cuts > 0.004], cuts[cuts > 0.004], 0.05, self._colour("primary"), HiResMode.HALFBLOCK)
         self.scatter(x[guesses > 0.01], guesses[guesses > 0.01], "●", self._colour("accent"))
 
+    def draw_curve(self, title: str, points: Sequence[tuple[float, float]], axis: str) -> None:
+        """Scores against the share of a run."""
+        x, y = np.array(points, float).T
+        low, high = min(np.floor(y.min()), 0), max(np.ceil(y.max() * 1.05), 1)
+        self._begin(title, axis, high)
+        self.set_ylimits(low, high)
+        self.set_yticks([low, high])
+        self.plot(x.clip(0, 1), np.maximum(y, low + (high - low) / 100), self._colour("accent"), HiResMode.BRAILLE)
+
     def _begin(self, title: str, axis: str | Content, peak: float, percent: bool = False) -> None:
         self.clear()
         self.border_title, self.border_subtitle = Content(title), axis

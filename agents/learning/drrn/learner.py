@@ -36,6 +36,7 @@ class Environment:
 
     def __init__(self, game: Game, learner: Drrn, number: int) -> None:
         self._game, self._learner = game, learner
+        self.options: Sequence[str] = ()
         saved = learner.saved
         self._sampler = Sampler(DrrnAgent(saved), game.info, derived(saved.seed, f"from {saved.steps}"), number)
         self.begin()
@@ -102,8 +103,8 @@ class Drrn(Learner):
         stepping = [self._pool.submit(_step_each, work[n::WORKERS]) for n in range(WORKERS)]
         if len(self._replay) >= self._enough:
             self._update()
-        for each in stepping:
-            each.result()
+        for future in stepping:
+            future.result()
         self.saved.steps += len(moving)
         ended = []
         for each in moving:

@@ -13,7 +13,7 @@ WORD, HIDDEN = 32, 128
 
 
 class Network(nn.Module):
-    """The state and the action are each encoded once. Their relevance is a hidden layer over both, plus their product."""
+    """State and action are each encoded once. Their relevance is a hidden layer over both, plus their product."""
 
     def __init__(self) -> None:
         super().__init__()

@@ -68,7 +68,7 @@ class Proposer:
                 read = model(prompt[:, :-1], use_cache=True).past_key_values
                 read.batch_repeat_interleave(CANDIDATES)
                 prompts = prompt.expand(CANDIDATES, -1)
-                given = {"input_ids": prompts, "attention_mask": torch.ones_like(prompts), "past_key_values": read}
+                given = {"input_ids": prompts, "attention_mask": torch.ones_like(prompts), "cache": read}
             drawn = model.generate(**given, do_sample=True, max_new_tokens=_LONGEST_COMMAND)
         lines = tokenizer.batch_decode(drawn[:, 0 if self._two_part else prompt.shape[1] :], skip_special_tokens=True)
         commands = (line.strip().partition("\n")[0].partition(".")[0].lower().split() for line in lines)

@@ -48,5 +48,7 @@ class Replay:
 
     def sample(self, count: int) -> list[Transition]:
         choices = self._random.choices
-        prized = choices(self.best, [1 / rank for rank in range(1, len(self.best) + 1)], k=count // 2) if self.best else []
+        prized = (
+            choices(self.best, [1 / rank for rank in range(1, len(self.best) + 1)], k=count // 2) if self.best else []
+        )
         return [*(choices(each.transitions)[0] for each in prized), *choices(self._recent, k=count - len(prized))]

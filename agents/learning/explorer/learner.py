@@ -15,7 +15,7 @@ from db.records import Episode
 from games import library
 from games.seeds import stream
 
-ROUND = 100
+ROUND = 40
 """Steps of each search between two looks at the others."""
 _LEAST_PATIENCE, _MOST_EFFORT = 4000, 60_000
 """A search starts again once it has gone without points for this long, and for as long as it took to win its last.

@@ -23,6 +23,7 @@ class Pathfinder(Trained):
         self._route = [Leg(*leg) for leg in saved.learnt.get("route", ())]
         self._ways: dict[str, dict[str, str]] = saved.learnt.get("ways", {})
         self.patience = 4 * len(self._route) + 100
+        self._astray = 0
         self._begin()
 
     def afresh(self) -> Agent:

@@ -64,7 +64,7 @@ def shortened(game: Game, seed: int, route: list[Leg], keep: Collection[str], hu
 
 def _round_trips(route: Sequence[Leg], keep: Collection[str]) -> list[tuple[int, int]]:
     """From each leg: to the next time that it is in that place, and to the last, with no points won in between."""
-    spans = set()
+    spans: set[tuple[int, int]] = set()
     for start, first in enumerate(route):
         ends, points = [], 0.0
         for end in range(start + 1, min(start + _LONGEST_TRIP, len(route))):

@@ -15,11 +15,11 @@ from random import Random
 from typing import NamedTuple
 
 from analysis.traits.scenes import Scenes
-from games.base import Game, NotAMove, Prospect, Turn
+from games.base import Effort, Game, NotAMove, Prospect, Turn
 
 _MOST_QUEUED, _MOST_LEVELS = 3000, 40
-_THOROUGH = 0.01
-"""The share of states that get a whole search for options, in case something far away has changed what works here."""
+_THOROUGH, _WILD, _STUCK = 0.02, 0.1, 500
+"""The shares of states that get those efforts, once so many steps have passed without points."""
 _WALK, _MOST_DISCOVERIES = 12, 8
 
 
@@ -62,6 +62,7 @@ class Lead(NamedTuple):
     action: str
     prospect: Prospect
     fit: float
+    eager: bool = False
 
 
 class Novelty(Enum):
@@ -119,7 +120,7 @@ class Search:
         turn = self._game.reset(self._seed)
         self.best = Node(None, "", "", turn.score or 0, 0, 0, frozenset(), 0)
         self._root = Stand(self.best, self._game.snapshot(), turn.state.get("place"))
-        self._first = self._offer(self._root, turn) if turn.end == "open" else []
+        self._first = self._offer(self._root, turn, True) if turn.end == "open" else []
 
     def follow(self, actions: Sequence[str]) -> None:
         """Make every state along a known way one to search from."""
@@ -150,7 +151,9 @@ class Search:
         scores = sorted((score for score, level in self._levels.items() if any(level.queues)), reverse=True)
         if scores and random.random() < 0.995:
             levels = [self._levels[score] for score in scores]
-            [level] = random.choices(levels, [0.5**rank / (100 + each.effort) ** 1.5 for rank, each in enumerate(levels)])
+            [level] = random.choices(
+                levels, [0.5**rank / (100 + each.effort) ** 1.5 for rank, each in enumerate(levels)]
+            )
             level.effort += 1
             [queue] = random.choices(level.queues, [w * bool(q) for w, q in zip((4, 5, 1), level.queues, strict=True)])
             return heappop(queue)[-1]
@@ -158,7 +161,7 @@ class Search:
         self._walking, self.walked = _WALK, self.walked + _WALK
         stand = max(random.choices(self._stands or [self._root], k=3), key=lambda each: each.node.score)
         self._game.restore(stand.snapshot)
-        leads = self._leads(stand, False)
+        leads = self._leads(stand, Effort.THRIFTY)
         return random.choice(leads) if leads else None
 
     def _visit(self, lead: Lead, regardless: bool) -> tuple[Stand, list[Lead]] | None:
@@ -179,49 +182,53 @@ class Search:
             before.character + lead.fit,
             turn.end == "won",
         )
-        if turn.end in ("open", "won", "ended") or node.score > before.score:
-            if node.merit > self.best.merit or not self.best.parent:
-                if node.score > self.best.score:
-                    self.improved_at, self.walked = self.effort, 0
-                self.best = node
+        worth_it = turn.end in ("open", "won", "ended") or node.score > before.score
+        if worth_it and (node.merit > self.best.merit or not self.best.parent):
+            if node.score > self.best.score:
+                self.improved_at, self.walked = self.effort, 0
+            self.best = node
         if turn.end != "open" or node.depth >= 10 * game.info.step_limit:
             return None
         if name and (there := turn.state.get("place")) and there != name:
             self.ways[name].setdefault(there, lead.action)
         self._scenes.follow(Turn("", {"place": name}), turn)
-        if node.score != before.score and self._novelty(node.score, node.place, node.flags, ()) is None:
-            if not regardless:
-                return None
+        stale = node.score != before.score and self._novelty(node.score, node.place, node.flags, ()) is None
+        if stale and not regardless:
+            return None
         stand = Stand(node, game.snapshot(), turn.state.get("place"))
-        if len(self._stands) < _MOST_QUEUED:
-            self._stands.append(stand)
-        else:
-            self._stands[self._random.randrange(_MOST_QUEUED)] = stand
-        return stand, self._offer(stand, turn)
+        if not self._walking and turn.state.get("input") != "key":
+            slot = len(self._stands) if len(self._stands) < _MOST_QUEUED else self._random.randrange(_MOST_QUEUED)
+            self._stands[slot : slot + 1] = [stand]
+        return stand, self._offer(stand, turn, lead.eager)
 
-    def _leads(self, stand: Stand, thorough: bool) -> list[Lead]:
-        prospects = self._game.prospects(thorough)
+    def _leads(self, stand: Stand, effort: Effort) -> list[Lead]:
+        prospects = self._game.prospects(effort)
         words = [each.words for each in prospects]
         return [Lead(stand, self._game.action_for(words, n), each, 0) for n, each in enumerate(prospects)]
 
-    def _offer(self, stand: Stand, turn: Turn) -> list[Lead]:
-        node, leads = stand.node, self._leads(stand, self._random.random() < _THOROUGH * (1 + 4 * bool(self._walking)))
+    def _offer(self, stand: Stand, turn: Turn, eager: bool) -> list[Lead]:
+        stuck, draw = min((self.effort - self.improved_at) / _STUCK, 1), self._random.random()
+        effort = Effort.EAGER if eager else Effort.THRIFTY
+        effort = Effort.THOROUGH if draw < _THOROUGH * stuck else Effort.WILD if draw > 1 - _WILD * stuck else effort
+        node, leads = stand.node, self._leads(stand, effort)
         if self._fits:
             fits = self._fits(self._scenes.of(turn), [lead.prospect.words for lead in leads])
             leads = [lead._replace(fit=fit) for lead, fit in zip(leads, fits, strict=True)]
         self._random.shuffle(leads)
-        for lead in leads:
+        for lead in sorted(leads, key=lambda lead: -lead.fit):
             _, place, flips, sights, promising = lead.prospect
             if promising and self._promised[key := (node.score, place, lead.prospect.words)] < 3:
                 self._promised[key] += 1
-                self._promising.append(lead)
+                self._promising.append(lead._replace(eager=True))
                 continue
             flags = node.flags.symmetric_difference(flips) if flips else node.flags
             if (novelty := self._novelty(node.score, place, flags, sights)) is not None:
                 if novelty is Novelty.EVER:
                     # A command that has something new to show every time is showing noise.
                     self._discovered[place, lead.action] += 1
-                    novelty = novelty if self._discovered[place, lead.action] <= _MOST_DISCOVERIES else Novelty.REARRANGED
+                    novelty = (
+                        novelty if self._discovered[place, lead.action] <= _MOST_DISCOVERIES else Novelty.REARRANGED
+                    )
                 progress = self._progress(flags) + 2 * (node.character + lead.fit)
                 self._queue(lead, novelty, progress)
         return leads
@@ -251,7 +258,7 @@ class Search:
         node = lead.start.node
         queues = self._levels[node.score].queues
         if novelty is Novelty.EVER:
-            queue, rank = self._discoveries, -node.score * 1000 - progress
+            queue, rank, lead = self._discoveries, -node.score * 1000 - progress, lead._replace(eager=True)
         elif novelty is Novelty.REARRANGED or (novelty is Novelty.IN_PLACE and self._random.random() < 0.03):
             queue, rank = queues[2], self._random.random()
         else:

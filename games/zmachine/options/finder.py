@@ -1,11 +1,13 @@
 """The options in one state: commands are tried from a snapshot, and one is kept for each thing that happens."""
 
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from games.zmachine.options.clues import Clues
 from games.zmachine.options.forms import directions, read_forms
 from games.zmachine.options.gestures import Gestures
 from games.zmachine.options.grammar import read_grammar
+from games.zmachine.options.long_shots import Shot
 from games.zmachine.options.outcomes import Outcomes
 from games.zmachine.options.routines import Routines
 from games.zmachine.options.search import FOR_EVERYTHING, Search, Wanted
@@ -24,6 +26,8 @@ class Found(NamedTuple):
     """The commands that change something, with the things that each names."""
     gestures: list[str]
     things: list[Thing]
+    shots: set[str]
+    """The long shots that were tried."""
     cells: dict[str, dict[int, int]]
     """The variables and properties that each command that was tried changed."""
     mask: int | None
@@ -39,18 +43,25 @@ class Finder:
         self._tables, self.inform = tables, grammar.inform
         forms = read_forms(tables, grammar, wording)
         self._actions = {form.template: form.action for form in forms}
-        self._forms = sorted(
+        self.forms = sorted(
             (form for form in forms if not form.template.startswith("inventory")),
             key=lambda form: (form.slots, form.template not in FOR_EVERYTHING, -form.use),
         )
-        self._clues = Clues(tables, routines, grammar, self._forms)
+        self._clues = Clues(tables, routines, grammar, self.forms)
         self._gestures = Gestures(tables, grammar)
         self.directions = directions(tables)
 
     def around(self, trials: Trials, place: str) -> Surroundings:
         return Surroundings(self._tables, self._clues, trials, place, self.inform)
 
-    def search(self, trials: Trials, around: Surroundings, observation: str, wanted: Wanted = lambda things: True) -> Found:
+    def search(
+        self,
+        trials: Trials,
+        around: Surroundings,
+        observation: str,
+        wanted: Wanted = lambda things: True,
+        shots: Callable[[list[Thing], list[Thing]], Iterable[Shot]] = lambda things, people: (),
+    ) -> Found:
         clues, tables = self._clues, self._tables
         texts, memories = {}, {}
         for command in ("wait", "look", "inventory"):
@@ -73,9 +84,17 @@ class Finder:
         for rank, command in enumerate(("wait", *self.directions, *_ANSWERS * questioned, "look")):
             outcomes.try_(command, (0, rank), command)
         search = Search(clues, outcomes, things, self.directions[:_COMPASS], here, self.inform, wanted)
-        for form in self._forms:
+        for form in self.forms:
             search.try_form(form)
-        writers = [*map(clues.of_object, here), *(clues.of_action(form.action) for form in self._forms)]
+        others = {}
+        for command, named in shots(things, self._gestures.people(things)):
+            outcomes.try_(command, (9,), command.split()[0], command.split()[-1])
+            others[command] = named
+        writers = [*map(clues.of_object, here), *(clues.of_action(form.action) for form in self.forms)]
         written = {variable for clue in writers for variable in clue.writes}
-        options = {command: search.named.get(command, ()) for command in outcomes.distinct(written)}
-        return Found(options, self._gestures.among(things), things, outcomes.cells, outcomes.mask)
+        options = {
+            command: search.named.get(command) or others.get(command, ()) for command in outcomes.distinct(written)
+        }
+        return Found(
+            options, self._gestures.among(things), things, others.keys() - search.named, outcomes.cells, outcomes.mask
+        )

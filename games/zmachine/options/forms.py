@@ -10,10 +10,10 @@ _DIRECTIONS = (
     "north/n south/s east/e west/w northeast/ne northwest/nw southeast/se southwest/sw up/u down/d in out"
     " port starboard fore aft"
 )
-_ABOUT_THE_GAME = (
+ABOUT_THE_GAME = (
     "save restore restart quit undo script unscript transcript verbose brief superbrief super version verify score"
     " notify again oops q help hint hints menu credits about info pronouns nouns walkthrough"
-)
+).split()
 _VERBS_WITHOUT_A_GRAMMAR = 90
 
 
@@ -34,7 +34,7 @@ def directions(tables: Tables) -> list[str]:
 
 
 def read_forms(tables: Tables, grammar: Grammar, wording: Wording) -> list[Form]:
-    about_the_game = {entry.word for word in _ABOUT_THE_GAME.split() if (entry := tables.look_up(word))}
+    about_the_game = {entry.word for word in ABOUT_THE_GAME if (entry := tables.look_up(word))}
     lines = grammar.lines or [
         Line((verb,), parts, -1 - index)
         for index, verb in enumerate(wording.commonest_verbs(_VERBS_WITHOUT_A_GRAMMAR))

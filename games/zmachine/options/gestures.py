@@ -31,9 +31,12 @@ class Gestures:
         attribute = _INFORM_ANIMATE if grammar.inform else self._sought_in_people()
         self._animate = 0 if attribute is None else (1 << 8 * tables.attribute_bytes - 1) >> attribute
 
+    def people(self, things: Sequence[Thing]) -> list[Thing]:
+        return [thing for thing in things if thing.present and thing.attributes & self._animate]
+
     def among(self, things: Sequence[Thing]) -> list[str]:
         about = [thing for thing in things if thing.present]
-        people = [thing for thing in about if thing.attributes & self._animate]
+        people = self.people(things)
         others = sorted((thing for thing in about if thing not in people), key=lambda thing: thing.held)
         held = [thing for thing in others if thing.held][:_MOST_THINGS]
         return [

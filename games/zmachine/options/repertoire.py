@@ -13,6 +13,7 @@ from games.zmachine.options.things import Thing
 _SCRATCH_AFTER = 8
 """A variable or property that this many commands have changed is a clock or the parser's own."""
 _RETRY_EVERY = 6
+ANYWHERE = None
 
 
 class Known(NamedTuple):
@@ -27,18 +28,14 @@ class Repertoire:
     def __init__(self) -> None:
         self._commands: dict[Hashable, dict[str, Known]] = defaultdict(dict)
         """By the place, or else by the first object and whether it was held."""
-        self._met: set[Hashable] = set()
         self._changers: dict[int, set[str]] = defaultdict(set)
         self._scratch: set[int] = set()
         self._asked = 0
         self.scenery: dict[Hashable, set[int]] = defaultdict(set)
         """What is within reach of a place without being in it."""
 
-    def is_new(self, *encounter: Hashable) -> bool:
-        """True the first time."""
-        new = encounter not in self._met
-        self._met.add(encounter)
-        return new
+    def works_anywhere(self, command: str) -> bool:
+        return command in self._commands[ANYWHERE]
 
     def tally(self, cells: Mapping[str, Collection[int]]) -> None:
         for command, changed in cells.items():
@@ -59,7 +56,7 @@ class Repertoire:
     def at_hand(self, place: Hashable, present: Sequence[int], held: Collection[int]) -> Iterator[tuple[str, Known]]:
         """A command that seems to do nothing is given only now and then."""
         here, self._asked = set(present), self._asked + 1
-        for key in (*((number, number in held) for number in present), place):
+        for key in (*((number, number in held) for number in present), place, ANYWHERE):
             for turn, (command, known) in enumerate(self._commands.get(key, {}).items(), self._asked):
                 if known.needs <= here and (known.plain or turn % _RETRY_EVERY == 0 or self.matters(known.cells)):
                     yield command, known

@@ -20,7 +20,14 @@ Wanted = Callable[[Sequence[Thing]], bool]
 
 class Search:
     def __init__(
-        self, clues: Clues, outcomes: Outcomes, things: list[Thing], ways: list[str], here: list[int], costly: bool, wanted: Wanted
+        self,
+        clues: Clues,
+        outcomes: Outcomes,
+        things: list[Thing],
+        ways: list[str],
+        here: list[int],
+        costly: bool,
+        wanted: Wanted,
     ) -> None:
         """`ways` are the compass points, which a parser takes as objects too. `here` is the room, and then every object
         in it or within reach. Inform's moves are `costly`: each takes several times as long as one of Infocom's."""

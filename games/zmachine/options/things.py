@@ -51,6 +51,8 @@ class Surroundings:
         self.present = list(dict.fromkeys(self._within(self.room, depth=8)))
         self.player: int | None = None
         """Known once `things` has been asked."""
+        self.examined = ""
+        """All that was said of the things, likewise."""
         self._heard: dict[str, tuple[int, ...] | None] = {}
 
     def things(self, scene: str, carried: str) -> list[Thing]:
@@ -150,6 +152,7 @@ class Surroundings:
             if text is None or _ABSENT.search(text[:80]):
                 self._heard[name] = None
             else:
+                self.examined += text.decode("latin-1")
                 self._heard[name] = () if _AMBIGUOUS.search(text) else self._tables.variables(self._trials.frotz.memory)
         return self._heard[name]
 
