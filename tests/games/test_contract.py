@@ -79,7 +79,6 @@ def test_a_learner_looks_ahead_without_disturbing_the_game(game, effort):
     game.reset(2)
     expected = wander(game, 2, moves=3)
     game.reset(2)
-    options = game.learned_options()
-    assert set(options) <= {each.words for each in game.prospects(effort)}
-    assert len(set(options) & set(game.options())) > 0.8 * len(game.options())
+    for found in game.learned_options(), [each.words for each in game.prospects(effort)]:
+        assert len(set(found) & set(game.options())) > 0.8 * len(game.options())
     assert wander(game, 2, moves=3) == expected

@@ -146,7 +146,9 @@ class HomeScreen(Page):
 
         def pick_agents(game: GameInfo) -> None:
             agents = [agent for agent in available(self.app.store, self.app.player) if agent.plays(game)]
-            agents.sort(key=lambda agent: not isinstance(agent, Trained) and agent.labels == (game.options == "implied"))
+            agents.sort(
+                key=lambda agent: not isinstance(agent, Trained) and agent.labels == (game.options == "implied")
+            )
             self.app.push_screen(PickAgents(which_agents, agents, partial(route, self, game), most or MOST_LANES))
 
         with self.telling_errors():
