@@ -65,6 +65,12 @@ class Session:
     def over(self) -> bool:
         return self.episode.end != "open"
 
+    @property
+    def moves_left(self) -> int | None:
+        """A command that was refused costs none."""
+        made = sum(move.aside != "refused" for move in (*self.episode.earlier, *self.episode.moves))
+        return self.limit and max(self.limit - made, 0)
+
     def move(
         self,
         action: str,
@@ -83,7 +89,11 @@ class Session:
             notes = (notes or {}) | aside_note(kind)
         episode = self.episode
         episode.add(move := Move(before, action, after, seconds, probability, options, notes))
-        if self.limit and len(episode.earlier) + len(episode.moves) >= self.limit and not self.over:
+        if (
+            self.limit
+            and len(episode.earlier) + len(episode.moves) >= self.limit
+            and not (self.over or self.moves_left)
+        ):
             episode.end = "limit"
         return move
 

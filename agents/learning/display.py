@@ -41,7 +41,8 @@ def summary(result: Result) -> str:
     if not result.played:
         return "\n".join([*lines, "It was stopped early. Train it again to carry on."])
     fresh = f"From a fresh start, with no restore, it scores {data['score']:g} in {counted(data['moves'], 'move')}"
-    return "\n".join([*lines, f"{fresh}, and {data['unseen_seeds']:.1f} on average over {UNSEEN_SEEDS} other seeds."])
+    others = f", and {data['unseen_seeds']:.1f} on average over {UNSEEN_SEEDS} other seeds" if result.played[1:] else ""
+    return "\n".join([*lines, f"{fresh}{others}."])
 
 
 @contextmanager
@@ -59,11 +60,11 @@ def showing() -> Iterator[tuple[Callable[[Saved, float], None], Progress]]:
         yield lambda saved, share: tell(standing(saved, share)), lambda task, share: tell(task)
         return
     console, parts = Console(stderr=True), {}
-    with Live(console=console, auto_refresh=False, redirect_stdout=False) as live:
+    with Live(console=console, redirect_stdout=False) as live:
 
         def show(**changed: Text | ProgressBar) -> None:
             parts.update(changed)
-            live.update(Group(*(parts[key] for key in ("chart", "bar", "line") if key in parts)), refresh=True)
+            live.update(Group(*(parts[key] for key in ("chart", "bar", "line") if key in parts)))
 
         def watch(saved: Saved, share: float) -> None:
             width = min(console.width, 100)
@@ -71,6 +72,7 @@ def showing() -> Iterator[tuple[Callable[[Saved, float], None], Progress]]:
             show(chart=chart, bar=ProgressBar(1, share, width), line=Text("\n" + standing(saved, share)))
 
         yield watch, lambda task, share: show(line=Text("\n" * ("bar" in parts) + f"{task}…"))
+        show(line=Text())
 
 
 def _chart(saved: Saved, share: float, width: int) -> str:

@@ -9,7 +9,7 @@ from time import monotonic
 from typing import Any, NamedTuple
 
 from agents import library as agent_library
-from agents.headless import agent_episodes
+from agents.lanes import Lane
 from agents.learning import shelf
 from agents.learning.base import Learner
 from agents.learning.recipe import LEARNERS, Recipe
@@ -89,14 +89,25 @@ def train(
         if order.share(saved) < 1:
             with closing(_learner(saved, progress)) as learner:
                 _learn(log, order, learner, watch, stopped)
-        if stopped():
-            return Result(saved, resumed_at, [])
-        progress("Playing from a fresh start", 0)
-        agent = agent_of(saved).ready_for(order.game)
-        seeds = [saved.seed, *(derived(saved.seed, f"unseen {n}") for n in range(UNSEEN_SEEDS))]
-        with library.load(saved.game) as game:
-            save(log, played := list(agent_episodes(game, agent, seeds, None, False)))
-    return Result(saved, resumed_at, played)
+        return Result(saved, resumed_at, [] if stopped() else _try_out(log, saved, stopped, progress))
+
+
+def _try_out(log: Log, saved: Saved, stopped: Callable[[], bool], progress: Progress) -> list[Episode]:
+    """A DRRN's own last episodes were played just like this, so one is enough."""
+    others = range(UNSEEN_SEEDS * (saved.recipe.learner == "explorer"))
+    played = []
+    with library.load(saved.game) as game:
+        agent = agent_of(saved).ready_for(game.info)
+        for seed in (saved.seed, *(derived(saved.seed, f"unseen {n}") for n in others)):
+            lane = Lane.begin(agent, game, seed)
+            while not lane.done:
+                if stopped():
+                    return []
+                progress(f"Playing from a fresh start: move {len(lane.episode.moves) + 1}", 0)
+                lane.advance()
+            played.append(lane.episode)
+    save(log, played)
+    return played
 
 
 def _learn(

@@ -97,7 +97,9 @@ class Course:
         with self.log.reading() as connection:
             episode_id = visits.latest_episode(connection, self.enrolment, stage)
         race = Race.resume(self.log, episode_id) if episode_id else self._new_race(stage)
-        race.person.one_way, race.person.limit = not self.plan.show.undo, stage.block.max_moves
+        race.person.one_way = not self.plan.show.undo
+        for session in race.person, *(lane.session for lane in race.lanes):
+            session.limit = stage.block.max_moves
         return race
 
     def _new_race(self, stage: Round) -> Race:

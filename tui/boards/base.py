@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from itertools import zip_longest
 
+from textual import events, on
 from textual.containers import Horizontal
 from textual.content import Content, Span
 from textual.geometry import Region, Size
@@ -105,6 +106,15 @@ class MoveInput(Input):
     def __init__(self, max_length: int) -> None:
         super().__init__(max_length=max_length, select_on_focus=False)
         self.cursor_blink = False
+
+    @on(events.Key)
+    async def _edit_at_once(self, event: events.Key) -> None:
+        """For the same reason, or a correction would be made after the characters that were typed behind it."""
+        for binding in self._bindings.key_to_bindings.get(event.key, ()):
+            if binding.action.startswith(("delete", "cursor", "home", "end")):
+                event.stop()
+                event.prevent_default()
+                await self.run_action(binding.action)
 
 
 class Prompt(Horizontal):

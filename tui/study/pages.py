@@ -2,8 +2,12 @@
 
 import re
 from collections.abc import Awaitable, Callable, Sequence
+from math import inf
+from time import monotonic
+from typing import Any
+from weakref import WeakKeyDictionary
 
-from textual.app import ComposeResult
+from textual.app import App, ComposeResult
 from textual.binding import Binding
 from textual.containers import Vertical, VerticalScroll
 from textual.content import Content
@@ -14,6 +18,8 @@ from common.errors import ParlourError
 from tui.boards.answering import Answer, Options
 from tui.screens.page import Page
 
+SLIP_SECONDS = 0.3
+_last_entered: WeakKeyDictionary[App[Any], tuple[str, float]] = WeakKeyDictionary()
 _FRAME = 6
 """Lines for the heading, the footer, the margins, and a hint that wraps."""
 MENU = Binding("escape", "app.menu", "Menu", tooltip="Stop, or withdraw from the study.")
@@ -24,16 +30,32 @@ def paragraphs(text: str) -> Content:
     return Content(re.sub(r"(?<=[^\n]) *\n(?!\n| *(?:[-*•]|[0-9]+[.)]) ) *", " ", text))
 
 
+def is_slip(app: App[Any], typed: str) -> bool:
+    """Whether this is the second half of a double click or a doubled key, and so meant for the screen before."""
+    last, at = _last_entered.get(app, ("", -inf))
+    slip = typed in (last, "") and monotonic() - at < SLIP_SECONDS
+    if not slip:
+        _last_entered[app] = typed, monotonic()
+    return slip
+
+
 class PageScreen(Page):
     about = """
         Press an option's number, click it, or pick it with ↑ and ↓ and press Enter. PgDn and PgUp scroll a long text.
 
-        Everything is saved as you go. If you lose your connection, open the same page again.
+        Everything is saved as you go. If you are interrupted, you can carry on where you were.
     """
     BINDINGS = [
         Binding("pagedown", "turn(1)", "Read on", priority=True, show=False),
         Binding("pageup", "turn(-1)", "Read back", priority=True, show=False),
-        Binding("ctrl+b,f2", "previous", "Previous question", priority=True, tooltip="Change your last answer."),
+        Binding(
+            "f2,ctrl+b",
+            "previous",
+            "Previous question",
+            priority=True,
+            key_display="F2",
+            tooltip="Change your last answer.",
+        ),
         MENU,
     ]
     AUTO_FOCUS = "Input, OptionList"
@@ -100,7 +122,7 @@ class PageScreen(Page):
         return more
 
     def _enter(self, typed: str) -> None:
-        if then := self._then:
+        if (then := self._then) and not is_slip(self.app, typed):
             self._attempt(lambda: then(typed), typed)
 
     def _attempt(self, step: Callable[[], Awaitable[object]], typed: str = "") -> None:

@@ -13,7 +13,7 @@ from db.studies.plan import Show
 from db.studies.stages import Round
 from games.base import End, NotAMove
 from tui.screens.play import PlayScreen
-from tui.study.pages import MENU
+from tui.study.pages import MENU, is_slip
 from tui.widgets import traits
 
 _UNDO_HELP = "Type undo to take a move back, save to mark your place, and restore to return to it."
@@ -53,12 +53,16 @@ class RoundScreen(PlayScreen):
             self.set_interval(0.5, self._keep_time)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        offered = {"new": False, "options": self._show.options}.get(action, True)
+        offered = {"new": False, "options": self._show.options, "sheet": self._show.feedback}.get(action, True)
         return offered and super().check_action(action, parameters)
 
     async def end(self, end: End) -> None:
         if await self._stop(end):
             self._show_move()
+
+    def _enter(self, typed: str) -> None:
+        if not (is_slip(self.app, typed) and typed and self._game.options == "shown"):
+            super()._enter(typed)
 
     async def _stop(self, end: End) -> bool:
         try:
@@ -74,12 +78,12 @@ class RoundScreen(PlayScreen):
         self._tell_limits()
 
     def _tell_limits(self) -> None:
-        episode, most, parts = self.race.person.episode, self._stage.block.max_moves, [self._stage.heading]
-        if most and not self.race.person.over and (left := most - len(episode.earlier) - len(episode.moves)) <= 10:
+        parts = []
+        if (left := self.race.person.moves_left) and left <= 10 and not self.race.person.over:
             parts.append(f"{left} move{'s' * (left > 1)} left")
         if self._deadline and not self.race.person.over:
             parts.append("{}:{:02} left".format(*divmod(max(ceil(self._deadline - monotonic()), 0), 60)))
-        self.heading.detail = " · ".join(parts)
+        self.heading.detail = " · ".join([*parts, self._stage.heading])
 
     def _tell_loading(self, doing: str) -> None:
         pass

@@ -1,5 +1,6 @@
 """Candidate commands from a language model, less those with a word that the story does not know. Nothing is probed."""
 
+import os
 from collections.abc import Sequence
 from functools import lru_cache
 from threading import Lock
@@ -7,6 +8,7 @@ from typing import Any
 from zlib import crc32
 
 import torch
+from huggingface_hub import snapshot_download
 from transformers import AutoConfig, AutoModelForCausalLM, AutoModelForSeq2SeqLM, AutoTokenizer, logging
 
 from common.errors import ParlourError, quoted
@@ -15,6 +17,7 @@ from games.base import Game
 
 CANDIDATES = 40
 """As many as the paper draws."""
+_FILES = ["model*.safetensors", "*.json", "merges.txt", "*.model"]
 _LONGEST_COMMAND, _LONGEST_SCENE = 6, 600
 _LEAD = """A text adventure.
 
@@ -37,11 +40,12 @@ class Proposer:
         logging.set_verbosity_error()  # type: ignore[no-untyped-call]
         logging.disable_progress_bar()  # type: ignore[no-untyped-call]
         try:
-            self._two_part = AutoConfig.from_pretrained(name).is_encoder_decoder
+            folder = name if os.path.isdir(name) else snapshot_download(name, allow_patterns=_FILES, max_workers=1)
+            self._two_part = AutoConfig.from_pretrained(folder).is_encoder_decoder
             kind: Any = AutoModelForSeq2SeqLM if self._two_part else AutoModelForCausalLM
-            self._model = kind.from_pretrained(name, use_safetensors=True, dtype=torch.float32).eval()
-            self._tokenizer: Any = AutoTokenizer.from_pretrained(name)
-        except (OSError, ValueError) as error:
+            self._model = kind.from_pretrained(folder, use_safetensors=True, dtype=torch.float32).eval()
+            self._tokenizer: Any = AutoTokenizer.from_pretrained(folder)
+        except Exception as error:  # The libraries pass on those of their HTTP client, and their own.
             raise ParlourError(
                 f"--candidates {quoted(name)} is not options, expressive, or a language model that can be loaded: "
                 + str(error).partition("\n")[0]

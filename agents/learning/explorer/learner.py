@@ -17,7 +17,7 @@ from games.seeds import stream
 
 ROUND = 40
 """Steps of each search between two looks at the others."""
-_LEAST_PATIENCE, _MOST_EFFORT = 4000, 60_000
+_LEAST_PATIENCE, _MOST_EFFORT = 4000, 25_000
 """A search starts again once it has gone without points for this long, and for as long as it took to win its last.
 The limit on its effort is what keeps memory flat."""
 
@@ -75,10 +75,11 @@ class Explorer(Learner):
     def _start_for(self, search: Search) -> list[str]:
         """The best route may have spent something that it needs later, so a search that is stuck gives up its end."""
         waited = search.effort - search.improved_at + 2 * search.walked
-        if waited <= max(_LEAST_PATIENCE, search.improved_at) and search.effort < _MOST_EFFORT:
+        stuck = waited > max(_LEAST_PATIENCE, search.improved_at)
+        if not stuck and search.effort < _MOST_EFFORT:
             return []
         search.restart()
-        kept = self._random.choice((0, self._random.random(), self._random.random(), 1))
+        kept = self._random.choice((0, self._random.random(), self._random.random(), 1)) if stuck else 1
         return [leg.action for leg in self._route[: round(kept * len(self._route))]]
 
     def _played(self) -> Episode:

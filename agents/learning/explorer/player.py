@@ -11,7 +11,7 @@ from agents.learning.shelf import Saved
 from agents.personalities.curiosity import Curiosity
 from games.base import NUMBERED, Game, Turn
 
-_MOST_TRIES, _MOST_ASTRAY = 10, 25
+_MOST_TRIES, _MOST_ASTRAY, _QUIET_WORDS = 10, 25, 4
 
 
 class Pathfinder(Trained):
@@ -74,7 +74,13 @@ class Pathfinder(Trained):
             went_well, hopeless = there == leg.then, False
         else:
             went_well = after.reward > 0 if leg.reward > 0 else leg.reply in after.answer
-            hopeless = after.answer in self._replies and leg.action != "wait"
+            hopeless = after.answer in self._replies
+            if leg.action == "wait" and not went_well:
+                # A quiet turn is waited out. When something else is afoot, it is no time to stand about.
+                if len(after.answer.split()) > _QUIET_WORDS:
+                    later = (n for n in range(self._at, len(self._route)) if self._route[n].action != "wait")
+                    return self._go_to(next(later, len(self._route)) if not leg.reward else self._at + 1)
+                hopeless = False
         self._replies.append(after.answer)
         self._barred = travels and there == leg.place
         if went_well or hopeless or len(self._replies) >= _MOST_TRIES:

@@ -17,7 +17,7 @@ from typing import NamedTuple
 from analysis.traits.scenes import Scenes
 from games.base import Effort, Game, NotAMove, Prospect, Turn
 
-_MOST_QUEUED, _MOST_LEVELS = 3000, 40
+_MOST_QUEUED, _MOST_LEVELS, _MOST_REMEMBERED = 3000, 40, 100_000
 _THOROUGH, _WILD, _STUCK = 0.02, 0.1, 500
 """The shares of states that get those efforts, once so many steps have passed without points."""
 _WALK, _MOST_DISCOVERIES = 12, 8
@@ -109,11 +109,14 @@ class Search:
 
     def restart(self) -> None:
         """Forget every state, but not what has been seen."""
+        if len(self._ever) > _MOST_REMEMBERED:
+            self._ever.clear()
+            self._discovered.clear()
         self._levels: dict[float, Level] = defaultdict(Level)
         self._worth = Worth(self._random)
         self._discoveries: Queue = []
         self._promising: list[Lead] = []
-        self._promised: Counter[tuple[float, int, str]] = Counter()
+        self._promised: dict[tuple[float, int, str], float] = {}
         self._stands: list[Stand] = []
         self._walk: list[Lead] = []
         self._walking = self.walked = self.effort = self.improved_at = 0
@@ -192,7 +195,7 @@ class Search:
         if name and (there := turn.state.get("place")) and there != name:
             self.ways[name].setdefault(there, lead.action)
         self._scenes.follow(Turn("", {"place": name}), turn)
-        stale = node.score != before.score and self._novelty(node.score, node.place, node.flags, ()) is None
+        stale = node.score != before.score and self._novelty(node.score, prospect, node.flags) is None
         if stale and not regardless:
             return None
         stand = Stand(node, game.snapshot(), turn.state.get("place"))
@@ -216,25 +219,18 @@ class Search:
             leads = [lead._replace(fit=fit) for lead, fit in zip(leads, fits, strict=True)]
         self._random.shuffle(leads)
         for lead in sorted(leads, key=lambda lead: -lead.fit):
-            _, place, flips, sights, promising = lead.prospect
-            if promising and self._promised[key := (node.score, place, lead.prospect.words)] < 3:
-                self._promised[key] += 1
-                self._promising.append(lead._replace(eager=True))
-                continue
+            words, place, flips, _, promising = lead.prospect
             flags = node.flags.symmetric_difference(flips) if flips else node.flags
-            if (novelty := self._novelty(node.score, place, flags, sights)) is not None:
-                if novelty is Novelty.EVER:
-                    # A command that has something new to show every time is showing noise.
-                    self._discovered[place, lead.action] += 1
-                    novelty = (
-                        novelty if self._discovered[place, lead.action] <= _MOST_DISCOVERIES else Novelty.REARRANGED
-                    )
+            if promising and self._beats(node.score, place, words, self._progress(flags)):
+                self._promising.append(lead._replace(eager=True))
+            elif (novelty := self._novelty(node.score, lead.prospect, flags)) is not None:
                 progress = self._progress(flags) + 2 * (node.character + lead.fit)
                 self._queue(lead, novelty, progress)
         return leads
 
-    def _novelty(self, score: float, place: int, flags: frozenset[int], sights: Sequence[int]) -> Novelty | None:
+    def _novelty(self, score: float, prospect: Prospect, flags: frozenset[int]) -> Novelty | None:
         """A state is new only once."""
+        words, place, _, sights, _ = prospect
         level, shown = self._levels[score], flags.union(sights, (place,))
         unseen, brought = shown - level.seen, flags - level.carried[place]
         level.seen |= unseen
@@ -244,12 +240,20 @@ class Search:
             level.records[place] = progress
         if any(each > 0 and each not in self._ever for each in unseen):
             self._ever |= unseen
-            return Novelty.EVER
+            # A command that has something new to show every time is showing noise.
+            self._discovered[place, words] += 1
+            return Novelty.EVER if self._discovered[place, words] <= _MOST_DISCOVERIES else Novelty.REARRANGED
         if any(each > 0 or each not in flags for each in unseen):
             return Novelty.AT_SCORE
         if record or any(each > 0 for each in brought):
             return Novelty.IN_PLACE
         return Novelty.REARRANGED if brought else None
+
+    def _beats(self, score: float, place: int, words: str, progress: float) -> bool:
+        """Points are taken at once by the first state that can, and by any that comes better equipped."""
+        if better := progress > self._promised.get((score, place, words), -1):
+            self._promised[score, place, words] = progress
+        return better
 
     def _progress(self, flags: frozenset[int]) -> float:
         return sum(map(self._worth.__getitem__, flags))

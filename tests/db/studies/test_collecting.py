@@ -135,3 +135,12 @@ def test_bots_take_stories_and_choice_games_beside_agents(parlour, study_file, e
     choice, story, rival = exported("episodes.jsonl", "--study", "s.pilot")
     assert (choice["block"], choice["company"], choice["kind"]) == ("regency", "solo", "simulated")
     assert (story["company"], story["end"], story["steps"], rival["steps"]) == ("advice", "limit", 3, 3)
+
+
+def test_a_limit_holds_for_agents_too_and_a_refusal_costs_no_move(log, study_file):
+    tables = '[[blocks]]\ngame = "lamplighter"\nmax_moves = 1\n[[conditions]]\nname = "a"\nalongside = "walkthrough"'
+    race = join(log, launch(log, study_file(tables))[0]).open()
+    assert [race.play(move, 1) and race.person.episode.end for move in ("undo", "look")] == ["open", "limit"]
+    race.catch_up()
+    race.close()
+    assert (race.lanes[0].episode.end, len(race.lanes[0].episode.moves)) == ("limit", 1)

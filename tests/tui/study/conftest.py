@@ -10,6 +10,8 @@ import pyte
 import pytest
 from yarl import URL
 
+from tui.study.pages import SLIP_SECONDS
+
 
 class Server:
     def __init__(self, command, output):
@@ -141,6 +143,8 @@ class Chromium:
         return str(self.glass)
 
     def types(self, keys, then):
+        if len(keys) == 1:
+            self.page.wait_for_timeout(1000 * SLIP_SECONDS)
         self.page.keyboard.type(keys)
         return self.sees(then)
 

@@ -121,7 +121,7 @@ def test_behind_the_documented_proxy(serve, study_file, chromium, tmp_path):
             chromium.types("\n", "C0DE")
             assert any(url.startswith(f"wss://127.0.0.1:{port}/study/p/") for url in chromium.requests)
             assert [cookie["secure"] for cookie in chromium.page.context.cookies()] == [True]
-            chromium.page.keyboard.press("Enter")
+            chromium.types("\n", "C0DE")
             chromium.page.wait_for_url(f"https://127.0.0.1:{port}/done?cc=C0DE&who=a%26b")
         finally:
             proxy.terminate()

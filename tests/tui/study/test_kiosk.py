@@ -1,18 +1,22 @@
 import os
 import re
 import signal
+import time
 
 import pytest
 
 from agents.study.course import Course
 from agents.study.launching import launch
+from tui.study import pages
 from tui.study.kiosk import Kiosk
 
 ONE_MOVE = '[[blocks]]\ngame = "number"\nmax_moves = 1\n'
 
 
 @pytest.fixture
-def kiosk(log, study_file, user):
+def kiosk(log, study_file, user, monkeypatch):
+    monkeypatch.setattr(pages, "SLIP_SECONDS", 0)
+
     def open_kiosk(*parts):
         return user(app=Kiosk(log, launch(log, study_file(*parts))[0], None))
 
@@ -38,8 +42,9 @@ def test_one_after_another_in_a_terminal_and_on_after_a_kill(tmux, executable, s
     )
 
     def begin():
-        for text, key in ("Take a seat", "Enter"), ("I agree", "1"), ("2 moves left", "=0\r"), ("Is it 0?", ""):
+        for text, key in ("Take a seat", "Enter"), ("I agree", "1"), ("2 moves left", "=5\x7f0\r"), ("Is it 0?", ""):
             tmux.wait_for(text)
+            time.sleep(pages.SLIP_SECONDS)
             tmux.keys(key)
 
     def finish():
@@ -51,6 +56,7 @@ def test_one_after_another_in_a_terminal_and_on_after_a_kill(tmux, executable, s
     tmux.start(*command)
     begin()
     first = finish()
+    time.sleep(pages.SLIP_SECONDS)
     tmux.keys("Enter")
     begin()
     tmux("set", "remain-on-exit", "on")
@@ -161,3 +167,17 @@ async def test_the_monitor_follows_a_study_live(user, parlour, study_file):
         parlour("study pilot --bots 1", study_file(ONE_MOVE + '[[conditions]]\nname = "[/b]"'))
         await ada.sees("s.pilot, version 1")
         assert re.search(r"sim-\w+ +\[/b\] +finished +debrief +1 +now", ada.screen)
+
+
+async def test_a_doubled_key_answers_nothing_unseen(kiosk, sql, monkeypatch):
+    asking = '[[questionnaires]]\nname = "q"\nwhen = "before"\nquestions = [{text = "One?"}, {text = "Two?"}]'
+    async with kiosk('[[blocks]]\ngame = "regency"\n' + asking) as ada:
+        await consents(ada, "One?")
+        monkeypatch.setattr(pages, "SLIP_SECONDS", 60)
+        for key, then in ("3", "Two?"), ("3", "Two?"), ("4", "Choice 1"), ("1", "Choice 2"), ("1", "Choice 2"):
+            await ada.press(key)
+            await ada.sees(then)
+        await ada.press("2")
+        await ada.sees("Choice 3")
+        assert "Stats" not in ada.screen
+    assert sql("SELECT value FROM answers") == [(3,), (4,)] and sql("SELECT action FROM steps") == [("1",), ("2",)]
