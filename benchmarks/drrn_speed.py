@@ -6,6 +6,7 @@ Usage: drrn_speed.py TDQN_CHECKOUT XTX_CHECKOUT SECONDS GAME ...
 The reference needs sentencepiece, and spaCy's en_core_web_sm.
 """
 
+import multiprocessing
 import runpy
 import sys
 from pathlib import Path
@@ -23,6 +24,7 @@ def reference(tdqn, xtx, game, seconds):
     sys.path.append(f"{tdqn}/drrn")
     from drrn import DRRN_Agent
 
+    multiprocessing.set_start_method("fork", force=True)  # Jericho's pool of helpers was written for it.
     torch.set_num_threads(2)
     settings = {"gamma": 0.9, "embedding_dim": 128, "hidden_dim": 128, "memory_size": 500_000, "clip": 5}
     model = f"{tdqn}/spm_models/unigram_8k.model"

@@ -10,16 +10,27 @@ import threading
 from typing import Any, cast
 
 import textual.drivers.web_driver
+from textual import events
 
 from db.log import Log
 from db.studies import versions
 from db.studies.enrolments import Arrival
 from tui.study.app import StudyApp
 
+SMALLEST, LARGEST = (20, 8), (300, 100)
 gc.freeze()
 
 
+def fitted(width: Any, height: Any) -> tuple[int, int]:
+    return min(max(int(width), SMALLEST[0]), LARGEST[0]), min(max(int(height), SMALLEST[1]), LARGEST[1])
+
+
 class _WebApp(StudyApp):
+    async def on_event(self, event: events.Event) -> None:
+        """A size can come among the keys too, as an escape sequence that the server does not read."""
+        if not isinstance(event, events.Resize) or fitted(*event.size) == event.size:
+            await super().on_event(event)
+
     def on_ready(self) -> None:
         cast(textual.drivers.web_driver.WebDriver, self._driver).write_meta({"type": "ready"})
 

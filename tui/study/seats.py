@@ -20,9 +20,8 @@ from textual_serve.download_manager import DownloadManager
 
 from db.studies.enrolments import Arrival
 from db.studies.versions import Version
-from tui.study.seated import sit
+from tui.study.seated import fitted, sit
 
-SMALLEST, LARGEST = (20, 8), (300, 100)
 _PATIENCE = 2
 """Seconds that a process has to leave before it is killed."""
 _BYTES_A_SECOND, _BURST = 1000, 10_000
@@ -56,10 +55,6 @@ def prepare_forks() -> None:
     _forks.set_forkserver_preload([*used, "tui.study.seated"])
     (first := _forks.Process()).start()
     first.join()
-
-
-def fitted(width: Any, height: Any) -> tuple[int, int]:
-    return min(max(int(width), SMALLEST[0]), LARGEST[0]), min(max(int(height), SMALLEST[1]), LARGEST[1])
 
 
 class Seat(AppService):
@@ -115,7 +110,7 @@ class Seat(AppService):
         if data.startswith(b"\x1b[<35;"):
             return True  # The mouse has only moved, which is neither activity nor worth a repaint.
         self.active = self._spend(len(data))
-        return self.ready.is_set() and await super().send_bytes(data)
+        return self._stdin is not None and await super().send_bytes(data)
 
     async def send_meta(self, data: dict[str, Any]) -> bool:
         if data["type"] != "quit":

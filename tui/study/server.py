@@ -21,7 +21,8 @@ from db.studies import enrolments, withdrawal
 from db.studies.enrolments import Arrival, Enrolment, NoPlace, Withdrawn
 from db.studies.versions import Version, secret_of
 from tui.study.faults import report
-from tui.study.seats import Seat, Why, fitted, prepare_forks
+from tui.study.seated import fitted
+from tui.study.seats import Seat, Why, prepare_forks
 from tui.study.tokens import Tokens
 
 _PAGE = Path(__file__).with_name("page")

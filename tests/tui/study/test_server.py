@@ -118,3 +118,13 @@ async def test_a_flood_or_nonsense_closes_the_socket_quietly(serve, study_file, 
         assert await tab.closing_code() == 4005
     await until(lambda: not server.seats)
     assert len(server.said.splitlines()) == 1
+
+
+async def test_no_size_of_screen_is_taken_past_the_limit(serve, study_file, browser, sql):
+    server = serve(study_file('[[blocks]]\ngame = "number"\nmax_moves = 1'))
+    async with browser() as ada:
+        tab = await ada.open(server.url, "I agree")
+        await tab.types("1", "Round 1")
+        await tab.types("\x1b[48;400;400;0;0t=0\r", "reached its limit")
+        await tab.types("\r", "completion code")
+    assert sql("SELECT columns, rows FROM visits") == [(80, 24)]
