@@ -1,7 +1,7 @@
 """A learner's scores after training for so long. Needs `parlour games get jericho`.
 
 Usage: learner_scores.py AGENT MINUTES SEEDS GAME ...
-For drrn the `random` agent plays too, for 20 episodes.
+For drrn the `random` agent plays too, for 10 episodes.
 """
 
 import sys
@@ -22,17 +22,19 @@ def main(agent, minutes, seeds, *games):
         for seed in range(1, int(seeds) + 1):
             with trained(game, agent, minutes=float(minutes), seed=seed) as (result, _):
                 found = result.as_data()
-            shares.append(found["score"] / most)
-            kept += [found["unseen_seeds"] / found["score"]] if found["score"] > 0 else []
-            line = "{score:g} in {moves} moves; other seeds {unseen_seeds:.1f}; {steps:,} steps".format(**found)
             if agent == "drrn":
                 line = "first 50 {first_50:.1f}, last 50 {last_50:.1f}; {steps:,} steps".format(**found)
+            else:
+                line = "{score:g} in {moves} moves; other seeds {unseen_seeds:.1f}; {steps:,} steps".format(**found)
+                shares.append(found["score"] / most)
+                kept += [found["unseen_seeds"] / found["score"]] if found["score"] > 0 else []
             print(f"{game} (of {most}), seed {seed}: {line}", flush=True)
         if agent == "drrn":
             with library.load(game) as playing:
-                scores = [each.turn.score for each in agent_episodes(playing, RandomAgent(), range(20), None, False)]
+                scores = [each.turn.score for each in agent_episodes(playing, RandomAgent(), range(10), None, False)]
             print(f"{game}, random: {mean(scores):.1f}", flush=True)
-    print(f"Mean share of the maximum {mean(shares):.1%}; kept on other seeds {mean(kept):.0%}")
+    if kept:
+        print(f"Mean share of the maximum {mean(shares):.1%}; kept on other seeds {mean(kept):.0%}")
 
 
 if __name__ == "__main__":
