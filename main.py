@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 import agents.commands
+import agents.experiments.commands
 import agents.learning.commands
 import analysis.commands
 import analysis.traits.commands
@@ -17,7 +18,7 @@ import tui.study.commands
 from common.errors import ParlourError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for package in (tui, tui.study, agents, agents.learning, db, analysis, analysis.traits, games):
+for package in (tui, tui.study, agents, agents.learning, agents.experiments, db, analysis, analysis.traits, games):
     app.add_typer(package.commands.commands)
 
 

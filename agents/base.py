@@ -72,6 +72,10 @@ class Agent(ABC):
     def prepare(self, progress: Progress, eagerly: bool = True) -> None:  # noqa: B027
         """Load whatever is slow to load: now, or else when it is first needed."""
 
+    def portable(self) -> Agent:
+        """This agent with all that it needs, for a process that shares no files with this one."""
+        return self
+
     def afresh(self) -> Agent:
         """This agent for one episode, remembering no other."""
         return self

@@ -82,18 +82,21 @@ def simulate(
     study: Annotated[str, typer.Option(metavar="NAME", help="The study to add them to.")] = "simulated",
     rounds: Annotated[int, typer.Option(min=1, max=1000, metavar="N", help="Rounds that each plays.")] = 3,
     styles: Annotated[int, typer.Option(min=1, max=6, metavar="N", help="How many styles to plant.")] = 4,
+    personalities: Annotated[
+        list[str] | None, typer.Option("--personality", metavar="NAME", help="Plant this, in a text game. Repeat it.")
+    ] = None,
     seed: Seed = None,
 ) -> None:
     """Log a cohort of simulated people with known styles."""
-    from agents import simulated
+    from agents.simulated import cohorts
     from db.names import counted
-    from games.library import find_number_game
+    from games.library import find
 
-    info, seed = find_number_game(game), or_fresh(seed)
+    info, seed = find(game), or_fresh(seed)
     with on_stderr() as progress:
-        simulated.simulate(open_log(context), players, study, seed, rounds, styles, progress)
+        cohorts.simulate(open_log(context), info, players, study, seed, rounds, personalities or styles, progress)
     print(f"Logged {counted(players, 'simulated person')}, {counted(rounds, 'round')} each, with seed {seed}.")
-    print(f"To group them: parlour analyze {info.name} --study {quote(study.strip())}")
+    print(f"To group them: parlour analyze {quote(info.name)} --study {quote(study.strip())}")
 
 
 @commands.command("agents")
@@ -104,7 +107,7 @@ def list_agents(context: typer.Context) -> None:
     from agents.library import available
 
     rows = [("AGENT", "PLAYS", "")] + [(a.name, a.game or a.scope, a.blurb) for a in available(open_log(context))]
-    rows.append(("twin:PARTICIPANT", "number", "The double of anyone who has played."))
+    rows.append(("twin:PARTICIPANT", "any game", "The double of anyone who has played that kind of game."))
     names, games = (max(cell_len(row[column]) for row in rows) for column in (0, 1))
     for name, plays, blurb in rows:
         print(f"{set_cell_size(name, names)}  {set_cell_size(plays, games)}  {blurb}".rstrip())

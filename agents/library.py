@@ -7,7 +7,6 @@ from agents.personalities.agent import Personality
 from agents.personalities.character import SIXTEEN, read_character
 from analysis.traits.names import TRAITS
 from common.errors import ParlourError, quoted
-from db.episodes import history
 from db.log import Log
 from db.records import Player
 from games.base import GameInfo
@@ -21,7 +20,7 @@ def available(log: Log, player: Player | None = None) -> list[Agent]:
     from agents.spawned import group_agents
     from agents.twins import Twin
 
-    twins = [Twin(log, player)] if player and history(log, 1, player=player) else []
+    twins = [Twin(log, player)] if player else []
     return [*trained.everyone(), *BUILT_IN, *map(Personality, SIXTEEN), *twins, *group_agents(log)]
 
 

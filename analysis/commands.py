@@ -44,7 +44,7 @@ def analyze_game(
     from db.cohorts import Selection
     from games import library
 
-    library.find_number_game(game)
+    game = library.find(game).name
     words = tuple(sorted({word.strip().casefold() for each in include or () for word in each.split(",")} - {""}))
     selection = Selection(study, condition, words, version)
     log = open_log(context)
@@ -54,7 +54,7 @@ def analyze_game(
         from analysis.pipeline import analyze
         from analysis.saved import Settings
 
-        analysis = analyze(log, Settings(selection, method.casefold(), groups, name, seed or 0), progress, report)
+        analysis = analyze(log, Settings(selection, method.casefold(), groups, name, seed or 0, game), progress, report)
     if as_json:
         typer.echo(analyses.as_json(summary.as_data(analysis, analyses.members(log, analysis.id))).encode())
     else:

@@ -1,29 +1,25 @@
-"""Moves in the number game, as the numbers that every method reads."""
+"""Moves in any game, as the numbers that every method reads."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
-from math import nan
-from typing import Self
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from typing import Any, NamedTuple, Self
 
 import numpy as np
-from orjson import dumps, loads
 
 from analysis.arrays import Flags, Floats, Ints
-from common.progress import Progress, silent
-from db.cohorts import Cohort, Selection, choose, moves_of
-from db.log import Log
-from db.records import Episode, Player
-from games.number.game import NumberGame
-from games.number.rules import BIGGER, YES, Candidates, read_question
+from analysis.groups.choices import Choices
+from db.records import Player
 
-CUT, GUESS, WASTED = range(3)
-"""A "bigger than" question, an "equal" question, and either kind when its answer could not change anything."""
+
+class Description(NamedTuple):
+    title: str
+    sentence: str
 
 
 @dataclass(frozen=True)
-class Decisions:
-    """One entry for each move, ordered by person, round and attempt."""
+class Decisions(ABC):
+    """From `round` on, a field has an entry for each move, ordered by person, round and attempt."""
 
     people: Sequence[Player]
     round_person: Ints
@@ -32,13 +28,8 @@ class Decisions:
     round: Ints
     attempt: Ints
     """The move's place in its round, from 0."""
-    size: Ints
-    """How many numbers were still possible."""
-    kind: Ints
-    position: Floats
-    """For a cut, the share of the candidates at or below it. For a guess, 0 at the lowest and 1 at the highest."""
     ratio: Floats
-    """Size after ÷ size before (Eq. 2), or NaN where the move removed nothing."""
+    """The decision as the one number from 0 to 1 that a Decision Map is drawn over, or NaN if it decided nothing."""
 
     @property
     def person(self) -> Ints:
@@ -55,62 +46,40 @@ class Decisions:
             (np.cumsum(people) - 1)[self.round_person[rounds]],
             self.round_won[rounds],
             (np.cumsum(rounds) - 1)[self.round[moves]],
-            self.attempt[moves],
-            self.size[moves],
-            self.kind[moves],
-            self.position[moves],
-            self.ratio[moves],
+            *(getattr(self, each.name)[moves] for each in fields(self)[4:]),
         )
 
+    def style_of(self, people: Flags, weights: Floats | None = None) -> Any:
+        """Of some of the people. `weights` has an entry for every move."""
+        return self.of(people).style(None if weights is None else weights[people[self.person]])
+
+    @property
+    def needed(self) -> Flags:
+        """The moves that a style must keep although they decide nothing."""
+        return np.zeros(len(self.ratio), bool)
+
     def mean_questions(self) -> float | None:
-        """Over the rounds that were won: an abandoned round does not say how long it would have taken."""
-        won = int(self.round_won.sum())
-        return int(self.round_won[self.round].sum()) / won if won else None
+        """The length of a round, in a game where that tells how well it was played."""
+        return None
+
+    @abstractmethod
+    def choices(self) -> Choices: ...
+
+    @abstractmethod
+    def style(self, weights: Floats | None = None, lean_on: Any = None) -> Any:
+        """The PMF from which an agent draws moves like these."""
+
+    @abstractmethod
+    def surprise(self, style: Any) -> tuple[float, int]:
+        """The bits that the style needs to predict these moves, and how many moves that is."""
+
+    @abstractmethod
+    def describe(self, style: Any) -> Description: ...
 
 
-def from_log(
-    log: Log, selection: Selection, progress: Progress = silent, player: Player | None = None, up_to: int | None = None
-) -> tuple[Decisions, Cohort]:
-    with log.reading() as connection:
-        cohort = choose(connection, NumberGame.info, selection, player, up_to)
-        ids = np.array([each.episode_id for each in cohort.rounds], np.int64)
-        batches = [np.empty((0, 5))]
-        for rows in moves_of(connection, cohort.rounds):
-            batch = np.array([(episode, *_measure(state, action, answer)) for episode, state, action, answer in rows])
-            batch[:, 0] = np.searchsorted(ids, batch[:, 0])
-            batches.append(batch)
-            progress("Reading the log", float(batch[-1, 0]) / len(ids))
-    rounds = [(cohort.players[each.player_id], each.won) for each in cohort.rounds]
-    return _assemble(rounds, np.concatenate(batches)), cohort
-
-
-def from_episodes(episodes: Iterable[Episode]) -> Decisions:
-    played = [episode for episode in episodes if episode.moves]
-    rows = [
-        (index, *_measure(dumps(move.before.state), move.action, move.after.answer))
-        for index, episode in enumerate(played)
-        for move in episode.moves
-    ]
-    return _assemble([(episode.player, episode.end == "won") for episode in played], np.array(rows).reshape(-1, 5))
-
-
-@lru_cache(maxsize=2**14)
-def _measure(state: str | bytes, action: str, answer: str) -> tuple[int, int, float, float]:
-    """A move's size, kind, position and ratio."""
-    left, (sign, number) = Candidates.of(loads(state)), read_question(action)
-    size, below = left.size, left.up_to(number)
-    if sign == BIGGER:
-        if 0 < below < size:
-            return size, CUT, below / size, (size - below if answer == YES else below) / size
-    elif left.allows(number):
-        if size == 1:
-            return size, GUESS, 0.5, nan
-        return size, GUESS, (below - 1) / (size - 1), (1 if answer == YES else size - 1) / size
-    return size, WASTED, 0.5, nan
-
-
-def _assemble(rounds: Sequence[tuple[Player, bool]], rows: Floats) -> Decisions:
-    """Put everything in an order that follows from the data alone, so that no result depends on the log's order."""
+def arranged[Rows: (Floats, Ints)](rounds: Sequence[tuple[Player, bool]], rows: Rows) -> tuple[tuple[Any, ...], Rows]:
+    """The fields of Decisions up to `attempt`, and the rest of each row. A row is a move, and begins with the index of
+    its round. The order follows from the data alone, so that no result depends on the log's order."""
     people = sorted({player for player, _ in rounds}, key=lambda player: (player.name, player.study, player.kind))
     place = {player: index for index, player in enumerate(people)}
     starts = np.searchsorted(rows[:, 0], np.arange(len(rounds) + 1))
@@ -121,15 +90,11 @@ def _assemble(rounds: Sequence[tuple[Player, bool]], rows: Floats) -> Decisions:
     order = np.array(sorted(range(len(rounds)), key=keys.__getitem__), np.int64)
     lengths = np.diff(starts)[order]
     attempt = np.arange(len(rows)) - np.repeat(np.cumsum(lengths) - lengths, lengths)
-    _, size, kind, position, ratio = rows[np.repeat(starts[order], lengths) + attempt].T
-    return Decisions(
+    common = (
         people,
         np.array([keys[index][0] for index in order], np.int64),
         np.array([keys[index][1] for index in order], bool),
         np.repeat(np.arange(len(rounds)), lengths),
         attempt,
-        size.astype(np.int64),
-        kind.astype(np.int64),
-        position.copy(),
-        ratio.copy(),
     )
+    return common, rows[np.repeat(starts[order], lengths) + attempt, 1:]

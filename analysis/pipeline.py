@@ -2,19 +2,20 @@
 
 from collections import Counter
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from analysis.arrays import shares, tally
 from analysis.decision_map import decision_map
-from analysis.decisions import Decisions, from_log
+from analysis.decisions import Decisions
 from analysis.fidelity import held_out
 from analysis.groups.base import Grouping, TooLittleData
 from analysis.groups.mixture import MixtureGrouping
+from analysis.reading import from_log
 from analysis.saved import Analysis, Group, Settings, left_out_sentence
-from analysis.styles import POSITIONS, Style
-from analysis.wording import describe
 from common.errors import ParlourError, quoted
 from common.progress import Progress, silent
 from db.analyses import checked_analysis_name, store
@@ -22,21 +23,47 @@ from db.cohorts import Cohort
 from db.log import Log
 from db.names import counted
 from db.studies.scores import scores_of
-from games.number.game import NumberGame
+from games import library
+from games.base import GameInfo
 
 SMALL_COHORT = 12
 UNSTABLE = 0.6
 UNSURE = 0.8
 
 
+class Fitted(NamedTuple):
+    analysis: Analysis
+    decisions: Decisions
+    estimator: Grouping
+    cohort: Cohort
+
+
 def analyze(log: Log, settings: Settings, progress: Progress = silent, report: Path | None = None) -> Analysis:
     if report is not None:
-        from analysis.report import page
+        from analysis.report import grouping, page
 
         page.check_path(report)
-    selection = settings.selection
-    name, estimator = _name(settings), _estimator(settings)
-    decisions, cohort = _telling(*from_log(log, selection, progress))
+    analysis, decisions, estimator, cohort = fit(log, settings, progress)
+    if report is not None:
+        from analysis.elsewhere import elsewhere
+
+        others = elsewhere(log, analysis, decisions.people, partial(fit, log, progress=progress))
+        grouping.write(report, analysis, decisions, estimator, scores_of(log, decisions.people), others, progress)
+    ids = {player: player_id for player_id, player in cohort.players.items()}
+    sure = estimator.probabilities_
+    members = zip(
+        [ids[player] for player in decisions.people],
+        (estimator.labels_ + 1).tolist(),
+        [None] * len(decisions.people) if sure is None else sure.max(axis=1).tolist(),
+        strict=True,
+    )
+    return replace(analysis, id=store(log, analysis.name, analysis.game, analysis, members))
+
+
+def fit(log: Log, settings: Settings, progress: Progress) -> Fitted:
+    selection, game = settings.selection, library.find(settings.game)
+    name, estimator = _name(settings, game), _estimator(settings)
+    decisions, cohort = from_log(log, game, selection, progress)
     try:
         if not decisions.people:
             raise TooLittleData("There is nobody to analyse. Play a few rounds, import data or simulate a cohort.")
@@ -61,18 +88,10 @@ def analyze(log: Log, settings: Settings, progress: Progress = silent, report: P
         model=estimator.model_,
         cautions=[*_mixed_versions(cohort), *_cautions(estimator, groups)],
         findings=estimator.findings(),
+        game=game.name,
+        game_title=game.title,
     )
-    ids = {player: player_id for player_id, player in cohort.players.items()}
-    sure = estimator.probabilities_
-    members = zip(
-        [ids[player] for player in decisions.people],
-        (estimator.labels_ + 1).tolist(),
-        [None] * len(decisions.people) if sure is None else sure.max(axis=1).tolist(),
-        strict=True,
-    )
-    if report is not None:
-        page.write(report, analysis, decisions, estimator, scores_of(log, decisions.people), progress)
-    return replace(analysis, id=store(log, name, NumberGame.info.name, analysis, members))
+    return Fitted(analysis, decisions, estimator, cohort)
 
 
 def _estimator(settings: Settings) -> Grouping:
@@ -85,32 +104,25 @@ def _estimator(settings: Settings) -> Grouping:
     raise ParlourError(f"There is no method {quoted(settings.method)}. Choose mixture or paper.")
 
 
-def _name(settings: Settings) -> str:
-    """By default the paper's method saves under a name of its own, so that trying it replaces no agent."""
+def _name(settings: Settings, game: GameInfo) -> str:
+    """By default each game and method saves under a name of its own, so that trying one replaces no other's agents."""
     if settings.name is not None:
         return checked_analysis_name(settings.name)
-    return checked_analysis_name(
-        (settings.selection.study or NumberGame.info.name) + "-paper" * (settings.method == "paper")
-    )
-
-
-def _telling(decisions: Decisions, cohort: Cohort) -> tuple[Decisions, Cohort]:
-    """Someone who never removed a number made no decision, and belongs to no group."""
-    decided = np.bincount(decisions.person, ~np.isnan(decisions.ratio), len(decisions.people)) > 0
-    if idle := int((~decided[decisions.round_person]).sum()):
-        cohort.left_out["by players whose questions never removed a number"] = idle
-    return decisions.of(decided), cohort
+    short = Path(game.name).stem if game.name[0] == "/" else game.name.replace("/", "-")
+    study = settings.selection.study
+    parts = study, None if study and game.options == "implied" else short, "paper" * (settings.method == "paper")
+    return checked_analysis_name("-".join(filter(None, parts)))
 
 
 def _groups(decisions: Decisions, estimator: Grouping) -> list[Group]:
     labels, weights, kept = estimator.labels_, estimator.move_weights(decisions), ~np.isnan(decisions.ratio)
-    index = labels[decisions.person[kept]], np.rint(decisions.ratio[kept] * (len(POSITIONS) - 1)).astype(np.int64)
-    ratios = shares(tally((len(estimator.styles_), len(POSITIONS)), index, weights[kept]))
+    index = labels[decisions.person[kept]], np.rint(decisions.ratio[kept] * 100).astype(np.int64)
+    ratios = shares(tally((len(estimator.styles_), 101), index, weights[kept]))
     groups = []
     for group, check in enumerate(held_out(decisions, labels, weights)):
         theirs, style = decisions.of(labels == group), estimator.styles_[group]
         questions, stability = theirs.mean_questions(), float(estimator.stability_[group])
-        title, sentence = describe(Style.fit(theirs), questions)
+        title, sentence = theirs.describe(theirs.style())
         stable = None if np.isnan(stability) else stability
         groups.append(
             Group(group + 1, len(theirs.people), title, sentence, style, questions, stable, check, ratios[group])

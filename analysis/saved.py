@@ -10,13 +10,16 @@ from analysis.decisions import Decisions
 from analysis.fidelity import HeldOut
 from analysis.groups.choices import MixtureModel
 from analysis.groups.paper.features import PaperModel
-from analysis.styles import Style
+from analysis.number.styles import Style
+from analysis.text.styles import RankStyle
 from common.errors import ParlourError, quoted
 from db import analyses
 from db.cohorts import Selection
 from db.log import Log
 from db.names import counted
+from games.number.game import NumberGame
 
+NUMBER = NumberGame.info
 MODELS: dict[str, Any] = {"mixture": MixtureModel, "paper": PaperModel}
 """For each method, what places new players."""
 
@@ -28,6 +31,7 @@ class Settings:
     groups: int | None = None
     name: str | None = None
     seed: int = 0
+    game: str = NUMBER.name
 
 
 @dataclass(frozen=True)
@@ -36,17 +40,17 @@ class Group:
     size: int
     title: str
     sentence: str
-    style: Style
+    style: Style | RankStyle
     mean_questions: float | None
     stability: float | None
     held_out: HeldOut | None
     ratios: Floats
-    """The PMF of its members' ratios (Eq. 2), on `styles.POSITIONS`."""
+    """The PMF of its members' ratios, in steps of 0.01."""
 
     @classmethod
-    def of(cls, data: dict[str, Any]) -> Self:
+    def of(cls, data: dict[str, Any], game: str) -> Self:
         revived: dict[str, Any] = {
-            "style": _arrays(Style, data["style"]),
+            "style": _arrays(Style if game == NUMBER.name else RankStyle, data["style"]),
             "held_out": data["held_out"] and HeldOut(**data["held_out"]),
             "ratios": np.array(data["ratios"]),
         }
@@ -85,6 +89,8 @@ class Analysis:
     model: Any
     cautions: list[str]
     findings: dict[str, Any]
+    game: str = NUMBER.name
+    game_title: str = NUMBER.title
     id: int = 0
 
     @classmethod
@@ -94,14 +100,14 @@ class Analysis:
             "id": stored.id,
             "selection": Selection(**data["selection"] | {"include": tuple(data["selection"]["include"])}),
             "density": np.array(data["density"]),
-            "groups": [Group.of(each) for each in data["groups"]],
+            "groups": [Group.of(each, data.get("game", NUMBER.name)) for each in data["groups"]],
             "model": _arrays(MODELS[data["method"]], data["model"]),
         }
         return cls(**data | revived)
 
     @property
     def settings(self) -> Settings:
-        return Settings(self.selection, self.method, self.groups_asked, self.name, self.seed)
+        return Settings(self.selection, self.method, self.groups_asked, self.name, self.seed, self.game)
 
     @property
     def simulated(self) -> bool:
@@ -140,7 +146,7 @@ def load(log: Log, name: str) -> Analysis:
     if stored := analyses.find(log, name):
         return Analysis.of(stored)
     names = ", ".join(analyses.names(log)[:20])
-    advice = f"The log has: {names}." if names else "Run `parlour analyze number` first."
+    advice = f"The log has: {names}." if names else "Run `parlour analyze GAME` first."
     raise ParlourError(f"There is no analysis {quoted(name)}. {advice}")
 
 
@@ -149,8 +155,9 @@ def current(log: Log) -> list[Analysis]:
     return [load(log, name) for name in analyses.names(log)]
 
 
-def newest(log: Log) -> Analysis | None:
-    return next((load(log, name) for name in analyses.names(log)), None)
+def newest(log: Log, game: str | None = None) -> Analysis | None:
+    stored = analyses.latest(log, game)
+    return stored and Analysis.of(stored)
 
 
 def numbered(log: Log, analysis_id: int) -> Analysis | None:

@@ -22,6 +22,7 @@ def as_data(analysis: Analysis, members: Sequence[Member]) -> dict[str, Any]:
     named = list(zip(distinct_names([member.player for member in members]), members, strict=True))
     return {
         "name": analysis.name,
+        "game": analysis.game,
         "method": analysis.method,
         "participants": len(members),
         "simulated": analysis.simulated,
@@ -58,5 +59,9 @@ def as_text(analysis: Analysis) -> str:
         lines += ["", f"{analysis.agent(group)}  {analysis.title(group)}: {counted(group.size, 'player')}"]
         lines += [f"  {said}" for said in (group.sentence, group.evidence) if said]
     return "\n".join(
-        [*lines, "", f"To watch one: parlour watch number --agent {quote(analysis.agent(analysis.groups[0]))}"]
+        [
+            *lines,
+            "",
+            f"To watch one: parlour watch {quote(analysis.game)} --agent {quote(analysis.agent(analysis.groups[0]))}",
+        ]
     )

@@ -12,12 +12,13 @@ from sklearn.metrics import adjusted_rand_score, silhouette_score
 from sklearn.preprocessing import scale
 
 from agents.headless import agent_episodes
-from agents.simulated import STYLES, PlantedStyle, cohort
+from agents.simulated.number import STYLES, PlantedStyle, cohort
 from agents.spawned import StyleAgent
 from analysis.arrays import shares, tally
-from analysis.decisions import CUT, GUESS, from_episodes
 from analysis.groups.mixture import MixtureGrouping
 from analysis.groups.paper.method import PaperGrouping
+from analysis.number.decisions import from_episodes
+from analysis.number.styles import CUT, GUESS
 from games.number.game import NumberGame
 
 FIRST_SEED = 90_000

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from typing import Any, NamedTuple
 
 from orjson import dumps, loads
-from sqlalchemy import ColumnElement, Connection, delete, func, select, update
+from sqlalchemy import ColumnElement, Connection, delete, func, select, true, update
 
 from common.errors import ParlourError, quoted, showable
 from db.episodes import PLAYER_COLUMNS
@@ -68,6 +68,10 @@ def numbered(log: Log, analysis_id: int) -> Stored | None:
     return _newest(log, analyses.c.id == analysis_id)
 
 
+def latest(log: Log, game: str | None) -> Stored | None:
+    return _newest(log, true() if game is None else analyses.c.game == game)
+
+
 def _newest(log: Log, wanted: ColumnElement[bool]) -> Stored | None:
     query = select(analyses.c.id, analyses.c.name, analyses.c.result).where(wanted).order_by(analyses.c.id.desc())
     with log.reading() as connection:
@@ -89,9 +93,10 @@ def members(log: Log, analysis_id: int) -> list[Member]:
         return [Member(Player(*row[:4]), *row[4:]) for row in connection.execute(query)]
 
 
-def groups_of(log: Log, player_id: int) -> dict[int, int]:
+def groups_of(log: Log, player_id: int, games: Collection[str]) -> dict[int, int]:
     """Analysis id -> the player's group in it."""
-    query = select(memberships.c.analysis_id, memberships.c.group).where(memberships.c.player_id == player_id)
+    query = select(memberships.c.analysis_id, memberships.c.group).join_from(memberships, analyses)
+    query = query.where(memberships.c.player_id == player_id, analyses.c.game.in_(games))
     with log.reading() as connection:
         return {row.analysis_id: row.group for row in connection.execute(query)}
 

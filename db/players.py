@@ -5,7 +5,7 @@ from typing import NamedTuple
 from sqlalchemy import func, select
 
 from common.errors import showable
-from db.episodes import PLAYER_COLUMNS
+from db.episodes import PLAYER_COLUMNS, is_player
 from db.log import Log
 from db.records import Player
 from db.schema import episodes, memberships, players
@@ -47,3 +47,15 @@ def named(log: Log, name: str) -> dict[int, Player]:
     query = select(players.c.id, *PLAYER_COLUMNS).where(players.c.kind != "agent", players.c.name == showable(name))
     with log.reading() as connection:
         return {row[0]: Player(*row[1:]) for row in connection.execute(query)}
+
+
+def games_played(log: Log, player: Player | None = None) -> dict[str, dict[int, Player]]:
+    """For each game, the people, real or simulated, who have made a move in it, by id."""
+    query = select(episodes.c.game, players.c.id, *PLAYER_COLUMNS).join_from(players, episodes).distinct()
+    if player:
+        query = query.where(is_player(player))
+    found: dict[str, dict[int, Player]] = {}
+    with log.reading() as connection:
+        for game, player_id, *who in connection.execute(query.where(players.c.kind != "agent", episodes.c.steps > 0)):
+            found.setdefault(game, {})[player_id] = Player(*who)
+    return found

@@ -1,6 +1,7 @@
 """The one door into the log: every move by a person, an agent, a script or an import is written here."""
 
 from collections.abc import Container, Iterable, Iterator, Sequence
+from compression import zstd
 from contextlib import contextmanager
 from functools import cache
 from hashlib import blake2b
@@ -9,7 +10,7 @@ from operator import attrgetter
 from time import monotonic
 from typing import Any, cast
 
-from orjson import dumps
+from orjson import dumps, loads
 from sqlalchemy import Connection, Table, bindparam, null, select, update
 
 from common.errors import ParlourError
@@ -77,43 +78,77 @@ def write(connection: Connection, episodes: Sequence[Episode]) -> list[int]:
     headers: list[tuple[Any, ...]] = []
     steps: list[tuple[Any, ...]] = []
     for episode in episodes:
-        turn = episode.turn
-        outcome = (
-            episode.end,
-            len(episode.moves),
-            turn.score,
-            text_ids[turn.observation],
-            dumps(turn.state).decode(),
-            dumps(dict(turn.measures)).decode(),
-        )
+        outcome = _outcome(episode, text_ids)
         if (episode_id := episode.id) is None:
             episode_id = next(fresh_ids)
             headers.append((episode_id, owners[episode.player], *_header(episode), *outcome))
         else:
             _advance(connection, episode, outcome)
         ids.append(episode_id)
-        steps += [
-            (
-                episode_id,
-                number,
-                text_ids[before.observation],
-                dumps(before.state).decode(),
-                None if options is None else text_ids[dumps(list(options)).decode()],
-                action,
-                text_ids[after.answer],
-                after.reward,
-                seconds,
-                probability,
-                notes and dumps(notes).decode(),
-            )
-            for number, (before, action, after, seconds, probability, options, notes) in enumerate(
-                episode.moves[episode.saved :], episode.saved + 1
-            )
-        ]
+        steps += _steps(episode, episode_id, text_ids)
+    _insert(connection, text_ids, headers, steps)
+    return ids
+
+
+class Parcel:
+    """Finished episodes as rows, for a process that cannot reach the log. Each starts at its game's beginning."""
+
+    def __init__(self) -> None:
+        self._text_ids = _TextIds()
+        self._headers: list[tuple[Any, ...]] = []
+        self._steps: list[tuple[Any, ...]] = []
+
+    def add(self, episode: Episode) -> None:
+        self._steps += _steps(episode, len(self._headers), self._text_ids)
+        self._headers.append((*_header(episode), *_outcome(episode, self._text_ids)))
+
+    def sealed(self) -> bytes:
+        return zstd.compress(dumps((self._text_ids, self._headers, self._steps)))
+
+
+def write_parcel(connection: Connection, sealed: bytes, player: Player) -> range:
+    """Returns the episodes' ids."""
+    text_ids, headers, steps = loads(zstd.decompress(sealed))
+    ids, owner = reserve_ids(connection, schema.episodes, len(headers)), player_ids(connection, [player])[player]
+    headers = [(episode_id, owner, *header) for episode_id, header in zip(ids, headers, strict=True)]
+    _insert(connection, text_ids, headers, [(ids[place], *step) for place, *step in steps])
+    return ids
+
+
+def _outcome(episode: Episode, text_ids: _TextIds) -> tuple[Any, ...]:
+    turn = episode.turn
+    state, measures = dumps(turn.state).decode(), dumps(dict(turn.measures)).decode()
+    return episode.end, len(episode.moves), turn.score, text_ids[turn.observation], state, measures
+
+
+def _steps(episode: Episode, episode_id: int, text_ids: _TextIds) -> list[tuple[Any, ...]]:
+    """Those that are not in the log yet."""
+    return [
+        (
+            episode_id,
+            number,
+            text_ids[before.observation],
+            dumps(before.state).decode(),
+            None if options is None else text_ids[dumps(list(options)).decode()],
+            action,
+            text_ids[after.answer],
+            after.reward,
+            seconds,
+            probability,
+            notes and dumps(notes).decode(),
+        )
+        for number, (before, action, after, seconds, probability, options, notes) in enumerate(
+            episode.moves[episode.saved :], episode.saved + 1
+        )
+    ]
+
+
+def _insert(
+    connection: Connection, text_ids: dict[str, int], headers: list[tuple[Any, ...]], steps: list[tuple[Any, ...]]
+) -> None:
     insert_rows(connection, schema.texts, sorted((text_id, body) for body, text_id in text_ids.items()))
     insert_rows(connection, schema.episodes, headers)
     insert_rows(connection, schema.steps, steps)
-    return ids
 
 
 def reserve_ids(connection: Connection, table: Table, count: int) -> range:

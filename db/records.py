@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from typing import Any, Literal, NamedTuple
 
-from games.base import NUMBERED, End, Request, Turn
+from games.base import NUMBERED, End, Request, State, Turn
 
 Kind = Literal["person", "simulated", "agent"]
 Company = Literal["solo", "alongside", "advice"]
@@ -38,8 +38,7 @@ class Move(NamedTuple):
 
     @property
     def words(self) -> str:
-        """The action, or the option that it stands for where it is an option's number."""
-        return self.options[int(self.action) - 1] if self.options and NUMBERED in self.before.state else self.action
+        return words_of(self.action, self.options, self.before.state)
 
     @property
     def traits(self) -> dict[str, int]:
@@ -50,6 +49,11 @@ class Move(NamedTuple):
     def aside(self) -> Request | None:
         """What it was, if it was a command that did not move the game."""
         return self.notes.get("aside") if self.notes else None
+
+
+def words_of(action: str, options: Sequence[str] | None, state: State) -> str:
+    """The action, or the option that it stands for where it is an option's number."""
+    return options[int(action) - 1] if options and NUMBERED in state else action
 
 
 def aside_note(kind: Request) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from sqlalchemy import BigInteger, Column, Double, ForeignKey, Index, Integer, M
 from sqlalchemy import UniqueConstraint as Unique
 from sqlalchemy.types import TypeDecorator
 
-REVISION = "0002"
+REVISION = "0003"
 """The newest migration. Knowing it here spares every start the import of Alembic."""
 
 metadata = MetaData()
@@ -93,7 +93,12 @@ episodes = Table(
         " agent that advised them.",
     ),
     Column("import_id", Key, ForeignKey("imports.id"), doc="The import that brought this round."),
-    Column("round", Text, doc="For an imported, simulated or study's round, its label among the player's rounds."),
+    Column(
+        "round",
+        Text,
+        doc="For an imported, simulated or study's round, its label among the player's rounds. In an experiment, the"
+        " key of its cell.",
+    ),
     Column("block", Text, doc="The study's block that the round belongs to, or `training` for a learner's episode."),
     _required("practice", Integer, "1 for a study's practice round, which no analysis counts. Otherwise 0."),
     _required("started", Text, "When the episode began, or was imported: ISO 8601, UTC."),
@@ -139,8 +144,8 @@ steps = Table(
         "notes",
         Text,
         doc="As JSON. `aside` marks a command that did not move the game: save, restore, undo, restart, failed,"
-        " or refused (by a study). `traits` are those that a personality's move showed. `advice` is what was on"
-        " screen, and whether it was `taken`.",
+        " or refused (by a study). `traits` are those that the move showed, for a personality or in an experiment."
+        " `advice` is what was on screen, and whether it was `taken`.",
     ),
     sqlite_with_rowid=False,
 )
@@ -251,4 +256,27 @@ faults = Table(
     Column("player_id", Key, ForeignKey("players.id"), doc="Whose screen it was, if they had consented."),
     _required("happened", Text, "When: ISO 8601, UTC."),
     _required("what", Text, "The kind of fault and where in Parlour it arose. It holds nothing that was typed."),
+)
+
+experiments = Table(
+    "experiments",
+    metadata,
+    _key("The experiment's name, which is also the study of its players.", "name", Text),
+    _required("file", Text, "The experiment's file, as it was when last run."),
+    _required("grid", Text, "Its games, agents and cells, as JSON."),
+)
+
+cells = Table(
+    "cells",
+    metadata,
+    _key("The experiment.", "experiment", Text, ForeignKey("experiments.name")),
+    _key("A hash of what decides its episodes: the game's files, the agent, the seed and the size.", "key", Text),
+    _required("game", Text, "The game's name."),
+    _required("agent", Text, "The agent's name."),
+    _required("seed", BigInteger, "The cell's seed."),
+    _required("finished", Text, "When it finished or failed: ISO 8601, UTC."),
+    Column("failure", Text, doc="Why it failed. Empty if it did not."),
+    Column("first_episode", BigInteger, doc="The number of its first episode. The rest follow it."),
+    _required("episodes", Integer, "How many episodes it has: 0 if it failed."),
+    _required("facts", Text, "As JSON: its seconds, and the means of random play if scores are set against them."),
 )

@@ -1,6 +1,8 @@
 """The games that can be played: those that come with Parlour, those installed in its folder, and any by its path."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -18,6 +20,7 @@ SHELVES = {"stories": "", "jiminy": "jiminy/", "scenes": "", "machiavelli": "mac
 """The library's folders, and how the names of their games begin. Each holds a folder for each game."""
 TITLE_FILE = "title.txt"
 _BUNDLED = Path(__file__).with_name("bundled")
+_borrowed: dict[str, Source | Script] = {}
 
 
 class Listing(NamedTuple):
@@ -50,15 +53,24 @@ def find(name: str) -> GameInfo:
     return NumberGame.info if name.casefold() == NumberGame.info.name else source(name).info
 
 
-def find_number_game(name: str) -> GameInfo:
-    """For the commands that know no other."""
-    if (info := find(name)) != NumberGame.info:
-        raise ParlourError(f"Only the number game can be simulated and analysed, not {info.title}.")
-    return info
-
-
 def load(name: str) -> Game:
     return NumberGame() if name.casefold() == NumberGame.info.name else source(name).open()
+
+
+def lend(name: str) -> Source | Script | None:
+    """What a process that does not have this game needs in order to play it."""
+    return None if name.casefold() == NumberGame.info.name else source(name)
+
+
+@contextmanager
+def borrowing(lent: Source | Script | None) -> Iterator[None]:
+    """Meanwhile, throughout this process, that game is the one with its name."""
+    if lent:
+        _borrowed[lent.info.name] = lent
+    try:
+        yield
+    finally:
+        _borrowed.clear()
 
 
 def board_of(fingerprint: str) -> str:
@@ -68,6 +80,8 @@ def board_of(fingerprint: str) -> str:
 
 def source(name: str) -> Source | Script:
     """A game that is named by its path is logged under that path in full, so that it can be resumed from anywhere."""
+    if name in _borrowed:
+        return _borrowed[name]
     known = name.casefold()
     if listing := next((each for each in BUILT_IN if each.name == known), None):
         return _read(next(_BUNDLED.glob(f"{known}.z5"), _BUNDLED / known), known, listing.title)

@@ -15,6 +15,7 @@ from common.errors import ParlourError
 from common.progress import Progress
 from db.cohorts import Selection
 from db.log import Log
+from games.base import GameInfo
 from games.seeds import or_fresh
 
 if TYPE_CHECKING:
@@ -72,16 +73,16 @@ def analyze(log: Log, progress: Progress, settings: Settings, report: Path | Non
     return pipeline.analyze(log, settings, progress, report).name
 
 
-def simulate(log: Log, progress: Progress) -> str:
+def simulate(log: Log, progress: Progress, game: GameInfo) -> str:
     """Simulate a cohort in a study of its own, and analyse it."""
-    from agents import simulated
+    from agents.simulated import cohorts
     from db.players import head_counts
 
     taken = {study for _, study in head_counts(log)}
     names = ["simulated", *(f"simulated-{number}" for number in range(2, len(taken) + 3))]
     study = next(name for name in names if name not in taken)
-    simulated.simulate(log, COHORT, study, or_fresh(None), progress=progress)
-    return analyze(log, progress, Settings(Selection(study)))
+    cohorts.simulate(log, game, COHORT, study, or_fresh(None), progress=progress)
+    return analyze(log, progress, Settings(Selection(study), game=game.name))
 
 
 def import_rounds(log: Log, progress: Progress, path: Path, study: str) -> str:

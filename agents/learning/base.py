@@ -1,20 +1,17 @@
 """What a learner is, and what every trained agent has."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 from agents.base import Agent
-from agents.learning.shelf import Saved
-from analysis.traits.names import Shown
-from common.progress import Progress, silent
+from agents.learning.shelf import Carried, Saved
 from db.records import Episode
 
 WORKERS = 2
 """Emulators that work at once. The number is fixed, since a seed must give the same agent on any machine."""
 TRAINING = "training"
 """The block of an episode that was played to learn from."""
-_MOST_LABELS = 200_000
 
 
 class Learner(ABC):
@@ -54,18 +51,5 @@ class Trained(Agent):
     def exact_name(self) -> str:
         return f"{self.name}@{self.saved.steps} ({self.saved.agent}; {self.saved.recipe.method})"
 
-
-class Labeller:
-    """The classifier, behind a memory that spares a learner even the look-up in its cache."""
-
-    def __init__(self, progress: Progress = silent) -> None:
-        self._progress = progress
-        self._known: dict[tuple[str, str], Shown] = {}
-
-    def __call__(self, scene: str, actions: Sequence[str]) -> list[Shown]:
-        from analysis.traits.classifier import classifier
-
-        known = self._known = self._known if len(self._known) < _MOST_LABELS else {}
-        if new := [(scene, action) for action in actions if (scene, action) not in known]:
-            known.update(zip(new, (each.shown for each in classifier().label(new, self._progress)), strict=True))
-        return [known[scene, action] for action in actions]
+    def portable(self) -> Agent:
+        return type(self)(Carried(self.saved))

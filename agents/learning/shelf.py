@@ -82,6 +82,17 @@ class Saved:
             raise ParlourError(f"Cannot save {path}: {error.strerror}. Its last checkpoint is unharmed.") from error
 
 
+class Carried(Saved):
+    """With its arrays in memory."""
+
+    def __init__(self, saved: Saved) -> None:
+        super().__init__(**vars(saved))
+        self._arrays = saved.arrays()
+
+    def arrays(self) -> dict[str, Any]:
+        return self._arrays
+
+
 def checked_name(name: str) -> str:
     if not _NAME.fullmatch(name):
         raise ParlourError(f"{quoted(name)} cannot name an agent. Use up to 100 letters, digits, dots and hyphens.")

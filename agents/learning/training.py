@@ -87,7 +87,7 @@ def train(
         saved = _starting_point(order, name)
         resumed_at = saved.steps
         if order.share(saved) < 1:
-            with closing(_learner(saved, progress)) as learner:
+            with closing(learner_for(saved, progress)) as learner:
                 _learn(log, order, learner, watch, stopped)
         return Result(saved, resumed_at, [] if stopped() else _try_out(log, saved, stopped, progress))
 
@@ -164,7 +164,7 @@ def _starting_point(order: Order, name: str) -> Saved:
     return saved
 
 
-def _learner(saved: Saved, progress: Progress) -> Learner:
+def learner_for(saved: Saved, progress: Progress) -> Learner:
     progress("Starting", 0)
     if saved.recipe.learner == "explorer":
         from agents.learning.explorer.learner import Explorer

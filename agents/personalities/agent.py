@@ -7,10 +7,9 @@ from math import exp
 from agents.base import Agent, Odds
 from agents.personalities import guessing
 from agents.personalities.character import PULL, Character
-from agents.personalities.curiosity import Curiosity
+from agents.personalities.reader import Reader
 from analysis.traits.names import Shown
-from analysis.traits.scenes import Scenes
-from common.progress import Progress, silent
+from common.progress import Progress
 from games.base import GameInfo, Turn
 
 
@@ -19,9 +18,7 @@ class Personality(Agent):
 
     def __init__(self, character: Character) -> None:
         self.character, self.name, self.blurb = character, str(character), character.sketch
-        self._options = "shown"
-        self._progress: Progress = silent
-        self._scenes, self._curiosity = Scenes(), Curiosity()
+        self._options, self._reader = "shown", Reader()
 
     @property
     def exact_name(self) -> str:
@@ -32,36 +29,30 @@ class Personality(Agent):
 
     def ready_for(self, game: GameInfo) -> Agent:
         ready = copy(self)
-        ready._options = game.options
+        ready._options, ready._reader = game.options, Reader(game.options == "searched")
         return ready
 
     def prepare(self, progress: Progress, eagerly: bool = True) -> None:
-        from analysis.traits.classifier import classifier
-
-        self._progress = progress
+        self._reader.prepare(progress, eagerly and self._options != "implied")
         if eagerly and self._options == "implied":
-            self._label("", guessing.WORDS)
-        elif eagerly:
-            classifier().prepare(progress)
+            self._reader.label("", guessing.WORDS)
 
     def afresh(self) -> Agent:
         fresh = copy(self)
-        fresh._scenes, fresh._curiosity = Scenes(), Curiosity()
+        fresh._reader = self._reader.afresh()
         return fresh
 
     def observe(self, before: Turn, action: str, after: Turn) -> None:
-        if self._options == "searched":
-            self._scenes.follow(before, after)
-            self._curiosity.note(before, action, after)
+        self._reader.observe(before, action, after)
 
     def odds(self, turn: Turn, options: Sequence[str]) -> Odds:
         if self._options == "implied":
-            shown = self._label("", guessing.WORDS)
+            shown = self._reader.label("", guessing.WORDS)
             return guessing.odds(turn, self._pulls(shown), shown)
-        shown = self._label(self._scenes.of(turn), options)
+        shown = self._reader.shown(turn, options)
         if self._options == "shown":
             return Odds(self._as_the_paper_chooses(shown), shown)
-        weights = [a * b for a, b in zip(self._curiosity.weights(turn, options), self._pulls(shown), strict=True)]
+        weights = [a * b for a, b in zip(self._reader.appeal(turn, options), self._pulls(shown), strict=True)]
         total = sum(weights)
         return Odds((weight / total for weight in weights), shown)
 
@@ -74,8 +65,3 @@ class Personality(Agent):
 
     def _pulls(self, shown: Sequence[Shown]) -> list[float]:
         return [exp(PULL * self.character.fit(each)) for each in shown]
-
-    def _label(self, scene: str, actions: Sequence[str]) -> list[Shown]:
-        from analysis.traits.classifier import classifier
-
-        return [each.shown for each in classifier().label([(scene, action) for action in actions], self._progress)]

@@ -3,7 +3,7 @@
 from random import Random
 
 from agents.matches import Race
-from agents.simulated import STYLES, Habits, PlantedStyle, ask
+from agents.simulated.number import STYLES, Habits, PlantedStyle, ask
 from agents.study.course import Course, read_answer
 from common.progress import Progress, silent
 from db.log import Log

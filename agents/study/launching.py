@@ -11,9 +11,10 @@ from agents.lanes import ready
 from common.errors import ParlourError
 from common.progress import Progress, silent
 from db.log import Log
+from db.settings.reading import mistake
 from db.studies import versions
 from db.studies.plan import Design
-from db.studies.reading import mistake, read_plan
+from db.studies.reading import read_plan
 from db.studies.versions import Version
 from db.studies.withdrawal import finish_erasing
 from games import library

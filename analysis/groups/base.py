@@ -7,9 +7,8 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils.validation import check_is_fitted
 
-from analysis.arrays import Floats, Ints, tally
+from analysis.arrays import Floats, Ints
 from analysis.decisions import Decisions
-from analysis.styles import SHAPE, Style, cells
 from common.errors import ParlourError
 from common.progress import Progress, silent
 from db.names import counted
@@ -37,7 +36,7 @@ class Grouping(ClusterMixin, BaseEstimator, ABC):  # type: ignore[misc]
     labels_: Ints
     probabilities_: Floats | None
     stability_: Floats
-    styles_: list[Style]
+    styles_: list[Any]
     model_: Any
 
     def fit(self, decisions: Decisions, y: None = None, progress: Progress = silent) -> Self:
@@ -47,9 +46,8 @@ class Grouping(ClusterMixin, BaseEstimator, ABC):  # type: ignore[misc]
     def fit_regardless(self, decisions: Decisions, progress: Progress = silent) -> Self:
         """`fit`, without refusing data that is too thin to group."""
         self._fit(decisions, progress)
-        index = self.labels_[decisions.person], *cells(decisions)
-        counts = tally((int(self.labels_.max()) + 1, *SHAPE), index, self.move_weights(decisions))
-        self.styles_ = [Style.from_counts(each) for each in counts]
+        weights, groups = self.move_weights(decisions), range(int(self.labels_.max()) + 1)
+        self.styles_ = [decisions.style_of(self.labels_ == group, weights) for group in groups]
         return self
 
     def predict(self, decisions: Decisions) -> Ints:
@@ -58,7 +56,7 @@ class Grouping(ClusterMixin, BaseEstimator, ABC):  # type: ignore[misc]
 
     def move_weights(self, decisions: Decisions) -> Floats:
         """What each move counts for in its group's PMF."""
-        return np.ones(len(decisions.size))
+        return np.ones(len(decisions.ratio))
 
     def cautions(self) -> list[str]:
         """Sentences on where the method had to depart from its usual course."""

@@ -4,26 +4,32 @@ import numpy as np
 
 from analysis.arrays import Floats
 from analysis.decision_map import GRID
-from analysis.decisions import CUT, GUESS, WASTED, Decisions
-from analysis.fidelity import expected_questions
+from analysis.decisions import Decisions
 from analysis.groups.base import Grouping
+from analysis.number.styles import CUT, GUESS, POSITIONS, STAGE_NAMES, TELLING, Style
+from analysis.report import ranks
 from analysis.report.parts import Figure, Section, Table, colour
 from analysis.saved import Analysis
-from analysis.styles import POSITIONS, STAGE_NAMES, TELLING
 from analysis.summary import distinct_names
+from analysis.text.decisions import TextDecisions
 from db.names import counted
 
 
 def who(analysis: Analysis, decisions: Decisions) -> Section:
     won = int(decisions.round_won.sum())
-    rows = [("counted", "won", won), ("counted", "unfinished or abandoned", analysis.rounds - won)]
+    if isinstance(decisions, TextDecisions):
+        rows, caption = [("counted", "finished or not", analysis.rounds)], ""
+        made = f"{counted(len(decisions.ratio), 'move')} in which the options differed in some trait. "
+    else:
+        rows = [("counted", "won", won), ("counted", "unfinished or abandoned", analysis.rounds - won)]
+        caption = "The moves of an unfinished round count; its length does not."
+        made = (
+            f"{counted(len(decisions.ratio), 'move')}. Of those, {int((~decisions.needed).sum()):,} asked what was "
+            "already known, and are in no map. "
+        )
     rows += [("left out", reason, count) for reason, count in sorted(analysis.left_out.items())]
-    said = (
-        f"{analysis.who} played {counted(analysis.rounds, 'round')} and made {counted(len(decisions.size), 'move')}. "
-        f"Of those, {int((decisions.kind == WASTED).sum()):,} asked what was already known, and are in no map. "
-        + ("" if analysis.left_out else "No round was left out.")
-    )
-    caption = "The moves of an unfinished round count; its length does not."
+    said = f"{analysis.who} played {counted(analysis.rounds, 'round')} and made {made}"
+    said += "" if analysis.left_out else "No round was left out."
     return Section("Who was counted", [said, Table("rounds", "Rounds", caption, ("status", "which", "rounds"), rows)])
 
 
@@ -56,6 +62,8 @@ def groups(analysis: Analysis, decisions: Decisions, estimator: Grouping) -> Sec
         ],
         shown=12,
     )
+    if isinstance(decisions, TextDecisions):
+        return Section("Groups", [summary, *ranks.choices(analysis, decisions, estimator.labels_), members])
     return Section("Groups", [summary, _choices(analysis), ratio_pmfs(analysis), members])
 
 
@@ -68,18 +76,19 @@ def agents(analysis: Analysis) -> Section:
                 if (check := group.held_out)
                 else [None] * 4
             ),
-            group.mean_questions,
-            expected_questions(group.style),
+            *((group.mean_questions, group.style.expected_questions()) if isinstance(group.style, Style) else ()),
         )
         for group in analysis.groups
     ]
     header = "agent", "own agent, bits", "everybody's agent, bits", "times as likely", "moves scored"
+    number = isinstance(analysis.groups[0].style, Style)
+    what = "the kind of question and the tenth of the range for their moves with more than 10 numbers left"
     caption = (
-        "Each fifth of the players is held out in turn, and agents fitted on the rest predict the kind of question and "
-        "the tenth of the range for their moves with more than 10 numbers left. Fewer bits a move is better. Members "
-        "were assigned to groups by these same moves, which flatters a group that was carved from noise."
+        "Each fifth of the players is held out in turn, and agents fitted on the rest predict "
+        f"{what if number else 'which option they take'}. Fewer bits a move is better. Members were assigned to groups "
+        "by these same moves, which flatters a group that was carved from noise."
     )
-    header_end = "members' questions", "agent's questions"
+    header_end = ("members' questions", "agent's questions") * number
     return Section(
         "Agents", [Table("agents", "How like its people each agent is", caption, (*header, *header_end), rows)]
     )

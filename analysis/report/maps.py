@@ -11,11 +11,13 @@ from analysis.groups.paper.method import PaperGrouping
 from analysis.groups.paper.regression import SIGNIFICANT, orthogonal
 from analysis.kmeans import cluster_lines, nearest
 from analysis.report.parts import GREY, MOST_POINTS, Figure, Section, Table, colour
+from analysis.traits.names import TRAITS
 
 PLANE = {"xlabel": "order-free commonality θ", "ylabel": "order-related commonality ζ"}
 
 
-def decision_maps(paper: PaperGrouping, names: list[str]) -> Section:
+def decision_maps(paper: PaperGrouping, names: list[str], by_trait: Figure | None) -> Section:
+    """`by_trait` is for a text game."""
     whole = Figure(
         "decision-map", "The Decision Map (the paper's Figure 3)", "Eq. 1 to 6, over a histogram of the ratios."
     )
@@ -25,6 +27,11 @@ def decision_maps(paper: PaperGrouping, names: list[str]) -> Section:
         )
         axis.plot(GRID, paper.model_.order_free)
         axis.set(xlabel="ratio p = size after ÷ size before", ylabel="density Φ(p)", xlim=(0, 1))
+        if by_trait:
+            axis.set_xticks((np.arange(len(TRAITS)) + 0.5) / len(TRAITS), TRAITS, fontsize=8)
+            axis.set_xticks(np.linspace(0, 1, len(TRAITS) + 1), minor=True)
+            axis.set(xlabel="p: each trait's ranks from low to high, end to end")
+            axis.grid(axis="x", which="minor")
 
     maps = paper.model_.order_related
     caption = f"Later attempts are few, so the last map pools attempt {len(maps)} and all after it."
@@ -46,7 +53,7 @@ def decision_maps(paper: PaperGrouping, names: list[str]) -> Section:
         np.column_stack([GRID, paper.model_.order_free, *maps]).tolist(),
         shown=0,
     )
-    return Section("Decision Maps", [_two_players(paper, names), whole, ordered, values])
+    return Section("Decision Maps", [*filter(None, [by_trait]), _two_players(paper, names), whole, ordered, values])
 
 
 def feature_spaces(paper: PaperGrouping, names: list[str]) -> Section:

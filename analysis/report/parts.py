@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from matplotlib import rc_context
 from matplotlib.figure import Figure as Canvas
 
+from analysis.estimates import Estimate
 from db.export_layout import inert
 
 COLOURS = "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#332288", "#882255", "#999933", "#444444"
@@ -30,6 +31,7 @@ _STYLE: dict[Any, Any] = {
     "legend.frameon": False,
     "svg.fonttype": "none",
     "svg.hashsalt": "parlour",
+    "text.parse_math": False,
 }
 
 
@@ -52,7 +54,7 @@ class Figure:
 
     @contextmanager
     def drawing(self, panels: int = 1, columns: int = 1, height: float = 2.6, **shared: Any) -> Iterator[list[Any]]:
-        """Gives the axes to draw on. No name goes into a figure, so none can be misread as matplotlib's markup."""
+        """Gives the axes to draw on. No text on them is read as matplotlib's markup."""
         rows = -(-panels // columns)
         with rc_context(_STYLE):
             # Fixed margins, in inches: solving for a layout would draw every figure twice.
@@ -83,10 +85,18 @@ class Table:
 
     @property
     def address(self) -> str:
-        """Every row, at full precision."""
-        rows = [self.header, *self.rows]
+        """Every row, at full precision. The margins of estimates get columns of their own."""
+        rows = [list(self.header), *map(list, self.rows)]
+        for column in reversed(range(len(self.header))):
+            if any(isinstance(row[column], Estimate) for row in self.rows):
+                rows[0].insert(column + 1, f"{self.header[column]} ±")
+                for row in rows[1:]:
+                    value = row[column]
+                    row[column : column + 1] = (
+                        (value.mean, value.margin) if isinstance(value, Estimate) else (value, None)
+                    )
         if WATERMARK.get():
-            rows = [[*self.header, "data"], *([*row, "simulated"] for row in self.rows)]
+            rows = [[*rows[0], "data"], *([*row, "simulated"] for row in rows[1:])]
         csv.writer(text := io.StringIO()).writerows(map(inert, rows))
         return _address("text/csv", text.getvalue().encode())
 
@@ -97,6 +107,8 @@ class Section(NamedTuple):
 
 
 def cell(value: Any) -> str:
+    if isinstance(value, Estimate):
+        return cell(value.mean)
     if isinstance(value, float):
         return f"{value:.3g}" if abs(value) < 100 else f"{value:,.0f}"
     return "–" if value is None else f"{value:,}" if isinstance(value, int) else str(value)

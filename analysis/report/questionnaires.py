@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.stats import kruskal
-from statsmodels.stats.multitest import multipletests
 
 from analysis.arrays import Floats, Ints
 from analysis.decisions import Decisions
+from analysis.estimates import holm, significant
 from analysis.report.parts import MOST_POINTS, Figure, Section, Table, colour
 from analysis.saved import Analysis
 from db.studies.scores import Scale, Scores
@@ -43,8 +43,8 @@ def section(analysis: Analysis, decisions: Decisions, labels: Ints, scores: Scor
         for scale, theirs in scores.items()
     }
     tests = {name: found for name, each in samples.items() if (found := difference(each))}
-    corrected = multipletests([each.p for each in tests.values()], method="holm")[1].tolist() if tests else []
-    differing = [name for name, p in zip(tests, corrected, strict=True) if p < 0.05]
+    corrected = holm([each.p for each in tests.values()])
+    differing = [name for name, p in zip(tests, corrected, strict=True) if significant(p)]
     if not tests:
         said = f"Nothing could be tested: that takes two groups of at least {FEWEST} whose scores vary."
     elif differing:
@@ -99,5 +99,5 @@ def _figure(samples: dict[str, list[Floats]]) -> Figure:
                 axis.plot(index + 1 + jitter.uniform(-0.2, 0.2, len(some)), some, ".", color=colour(index), alpha=0.6)
                 axis.hlines(scores.mean(), index + 0.7, index + 1.3, color="black")
             axis.set(xticks=range(1, len(groups) + 1), xlabel="group", ylabel="score")
-            axis.set_title(name[:40], parse_math=False)
+            axis.set_title(name[:40])
     return figure

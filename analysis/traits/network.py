@@ -25,6 +25,8 @@ _BENEFIT_OF_THE_DOUBT = 2
 _DROPOUT = 0.1
 _PRECISION = torch.bfloat16 if torch.cpu.get_capabilities().get("avx512_bf16") else torch.float32
 """Of the large matrix products. Half precision is four times as fast where the processor has it, and slow elsewhere."""
+_NEAR_TIE = 0.001 if torch.float32 == _PRECISION else 0.1
+"""More than a batch's rounding has been seen to move a margin, at each precision."""
 
 Row = tuple[str, str]
 """A scene, which may be empty, and an action."""
@@ -122,6 +124,13 @@ class Network(nn.Module):
 
     @torch.inference_mode()
     def probabilities(self, rows: Sequence[Row]) -> Tensor:
+        """Rounding depends on the rest of the batch. A near tie is worked out again alone, so no label does."""
+        scores = self._scores(rows)
+        for index in (_margins(scores).minimum(_margins(_decided(scores))) < _NEAR_TIE).nonzero()[:, 0].tolist():
+            scores[index] = self._scores([rows[index]])[0]
+        return _decided(scores).softmax(-1)
+
+    def _scores(self, rows: Sequence[Row]) -> Tensor:
         by_scene = defaultdict(list)
         for index, (scene, _) in enumerate(rows):
             by_scene[scene].append(index)
@@ -132,8 +141,7 @@ class Network(nn.Module):
             for some in _handfuls(waiting, lambda each: len(rows[each[0]][1])):
                 indices, places = zip(*some, strict=True)
                 scores[list(indices)] = self([rows[index][1] for index in indices], memory, places).cpu()
-        scores[..., 1] -= _BENEFIT_OF_THE_DOUBT * (scores.argmax(-1) != 1).any(-1, keepdim=True)
-        return scores.softmax(-1)
+        return scores
 
     @property
     def _layers(self) -> Iterable[Any]:
@@ -148,6 +156,18 @@ class Network(nn.Module):
         ids, positions, owners = torch.tensor(tokens, device=self.words.device).T
         states = self.words[ids] + self.positions[positions + ACTION_TOKENS * is_scene] + self.roles[int(is_scene)]
         return self.norm(states), owners
+
+
+def _decided(scores: Tensor) -> Tensor:
+    decided = scores.clone()
+    decided[..., 1] -= _BENEFIT_OF_THE_DOUBT * (scores.argmax(-1) != 1).any(-1, keepdim=True)
+    return decided
+
+
+def _margins(scores: Tensor) -> Tensor:
+    """For each row, the least by which a trait's best score leads its second."""
+    best, second = scores.topk(2).values.unbind(-1)
+    return (best - second).amin(-1)
 
 
 def _mask(allowed: Tensor) -> Tensor:

@@ -1,12 +1,16 @@
 """Which weights are in use. This loads no torch, so that labels in the cache cost nothing."""
 
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
-from hashlib import file_digest
+from hashlib import file_digest, sha256
 from pathlib import Path
 
 from common.paths import home
 
 SHIPPED = Path(__file__).with_name("weights.safetensors")
+_borrowed: list[Path] = []
 
 
 def retrained() -> Path:
@@ -14,7 +18,23 @@ def retrained() -> Path:
 
 
 def in_use() -> Path:
-    return own if (own := retrained()).is_file() else SHIPPED
+    return _borrowed[-1] if _borrowed else own if (own := retrained()).is_file() else SHIPPED
+
+
+@contextmanager
+def borrowing(weights: bytes | None) -> Iterator[None]:
+    """Meanwhile, throughout this process, those of another machine are in use. None leaves things as they are."""
+    path = in_use()
+    if weights and version(path) != (wanted := sha256(weights).hexdigest()[:12]):
+        (path := home() / "cache" / f"traits-{wanted}.safetensors").parent.mkdir(exist_ok=True)
+        if not path.exists():
+            (draft := path.with_suffix(f".{os.getpid()}")).write_bytes(weights)
+            draft.replace(path)
+    _borrowed.append(path)
+    try:
+        yield
+    finally:
+        _borrowed.pop()
 
 
 def version(path: Path) -> str:

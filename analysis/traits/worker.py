@@ -29,7 +29,8 @@ class _Server:
         self._weights, self._folder = weights, folder
         self._network: Network | None = None
         self._clients = 0
-        self._counting, self._working = threading.Lock(), threading.Lock()
+        self._counting, self._loading = threading.Lock(), threading.Lock()
+        self._cores = threading.Semaphore(os.process_cpu_count() or 1)
 
     def serve(self, listener: socket.socket) -> None:
         listener.settimeout(_FIRST_CLIENT_WITHIN)
@@ -64,7 +65,7 @@ class _Server:
                 connection.send_bytes(orjson.dumps(message))
 
         try:
-            with self._working:
+            with self._cores:
                 labels = self._label(rows, lambda task, share: send("progress", task, share))
         except ParlourError as error:
             send("error", *error.args)
@@ -74,11 +75,12 @@ class _Server:
             send("labels", *labels)
 
     def _label(self, rows: list[Any], progress: Callable[[str, float], None]) -> list[Any]:
-        if not self._network:
-            progress("Loading the trait classifier", 0)
-            from analysis.traits.loading import load
+        with self._loading:
+            if not self._network:
+                progress("Loading the trait classifier", 0)
+                from analysis.traits.loading import load
 
-            self._network = load(self._weights, progress)
+                self._network = load(self._weights, progress)
         import torch
 
         torch.set_num_threads(_THREADS if len(rows) >= _MANY_ROWS else 1)

@@ -58,7 +58,8 @@ def read_script(files: dict[str, bytes], name: str, untitled: str) -> Script:
     listed = startup.children(headers["scene_list"]) if "scene_list" in headers else []
     order = dict.fromkeys(["startup", *(re.sub(r"^\$\w*\s+", "", startup.texts[at]).lower() for at in listed)])
     asks = any(b"*input_" in data.replace(b"\0", b"").lower() for data in files.values())
-    return Script(choice_info(name, title or untitled, digest.hexdigest()), OFFICIAL, by_scene, read, list(order), asks)
+    info = choice_info(name, title or untitled, digest.hexdigest())
+    return Script(info, OFFICIAL, by_scene, read, list(order), asks, origin=(read_script, (files, name, untitled)))
 
 
 def _linked(path: Path, folder: Path) -> bool:

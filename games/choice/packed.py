@@ -92,7 +92,10 @@ def read_script(folder: Path, name: str) -> Script:
 @lru_cache(maxsize=2)
 def _read(path: Path, name: str, version: object) -> Script:
     """Lanes of one game share its compiled lines."""
-    data = path.read_bytes()
+    return _unpacked(path.read_bytes(), name)
+
+
+def _unpacked(data: bytes, name: str) -> Script:
     game = orjson.loads(data)
     if game["format"] != _FORMAT:
         raise ParlourError(f"{name} was added by a newer Parlour.")
@@ -112,4 +115,5 @@ def _read(path: Path, name: str, version: object) -> Script:
         published=game["baseline"],
         variable_signs=game["signs"],
         python_keywords=game["keywords"],
+        origin=(_unpacked, (data, name)),
     )

@@ -38,7 +38,12 @@ class Script:
     """Empty for a game of the benchmark's that has none, and None for any other game."""
     variable_signs: Mapping[str, Any] | None = None
     python_keywords: Collection[str] = ()
+    origin: tuple[Callable[..., Script], tuple[Any, ...]] = field(kw_only=True, repr=False)
+    """The function and the bytes from which another process can make it."""
     _scenes: dict[str, Scene] = field(default_factory=dict)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self.origin
 
     def scene(self, name: str) -> Scene:
         if name not in self._scenes:

@@ -7,7 +7,7 @@ from agents.baselines import Halver, RandomAgent
 from agents.lanes import Lane
 from agents.matches import Race
 from agents.spawned import StyleAgent
-from analysis.styles import SHAPE, Style
+from analysis.number.styles import SHAPE, Style
 from db.records import Player
 from games.number.game import NumberGame
 

@@ -9,8 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from analysis.decision_map import GRID, Clusters, accumulate, decision_map, strategies
-from analysis.decisions import CUT, GUESS, WASTED, from_episodes
 from analysis.kmeans import cluster_lines, elbow
+from analysis.number.decisions import from_episodes
+from analysis.number.styles import CUT, GUESS, WASTED
 from db.records import Player
 from db.session import Session
 from games.number.game import NumberGame

@@ -9,15 +9,17 @@ from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.metrics import adjusted_rand_score
 
-from agents.simulated import STYLES, PlantedStyle, cohort
+from agents.simulated.number import STYLES, PlantedStyle, cohort
 from analysis import saved
-from analysis.decisions import from_episodes, from_log
-from analysis.fidelity import expected_questions, held_out
+from analysis.fidelity import held_out
 from analysis.groups.base import overlap
 from analysis.groups.mixture import MixtureGrouping
 from analysis.groups.paper.method import PaperGrouping
-from analysis.styles import Style
+from analysis.number.decisions import from_episodes
+from analysis.number.styles import Style
+from analysis.reading import from_log
 from db.cohorts import Selection
+from games.number.game import NumberGame
 
 both = pytest.mark.parametrize("method", ["mixture", "paper"])
 HALVING = [("bigger", 500, "no"), ("bigger", 250, "no"), ("bigger", 125, "no"), ("equal", 7, "yes")]
@@ -104,7 +106,7 @@ def test_abandoned_rounds_count_and_players_who_decided_nothing_are_named(parlou
 def test_a_saved_analysis_places_its_own_people_in_their_groups(parlour, log, method):
     parlour("simulate number --players 24 --study s --seed 6")
     result = parlour(f"analyze number --json --study s --method {method}").json
-    decisions, _ = from_log(log, Selection("s"))
+    decisions, _ = from_log(log, NumberGame.info, Selection("s"))
     placed = saved.load(log, result["name"]).place(decisions)
     for group in result["groups"]:
         names = [
@@ -160,4 +162,4 @@ def test_an_agent_predicts_held_out_members_only_if_its_group_is_real():
 def test_the_expected_length_of_counting_from_one():
     counts = np.zeros((7, 3, 101))
     counts[:, 1, 0] = 1e12
-    assert expected_questions(Style.from_counts(counts)) == pytest.approx(500.5)
+    assert Style.from_counts(counts).expected_questions() == pytest.approx(500.5)

@@ -7,14 +7,14 @@ import pytest
 from scipy import special, stats
 from sklearn.cluster import KMeans
 
-from agents.simulated import STYLES, cohort
+from agents.simulated.number import STYLES, cohort
 from analysis.decision_map import GRID
-from analysis.decisions import from_episodes
 from analysis.groups.paper.features import NAMES, SPACES, Sequences, features, plane
 from analysis.groups.paper.method import PaperGrouping, order_related_maps
 from analysis.groups.paper.regression import orthogonal, regress
 from analysis.groups.paper.studies import Tracking, fit_gamma, still_together
 from analysis.kmeans import cluster_sets, nearest
+from analysis.number.decisions import from_episodes
 
 
 def sequences(ratio, attempt, rounds=1):

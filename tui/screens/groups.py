@@ -1,9 +1,11 @@
 """The Decision Map, the groups of players, and the agents spawned from them."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from textual.app import ComposeResult
@@ -15,18 +17,22 @@ from textual.widgets import OptionList, Static
 from agents.lanes import MOST_LANES
 from agents.spawned import GroupAgent
 from analysis import saved
+from analysis.number.styles import STAGE_NAMES, TELLING
 from analysis.saved import Analysis, Group, Settings, left_out_sentence
-from analysis.styles import STAGE_NAMES, TELLING
+from analysis.text.styles import RankStyle
+from analysis.traits.names import TRAITS
 from common.errors import showable
 from db import analyses
 from db.cohorts import Selection
 from db.names import counted
-from db.players import head_counts
+from db.players import games_played, head_counts
+from games import library
 from games.number.game import NumberGame
 from tui import routes, tasks
 from tui.screens.dialogs import Ask, Choose, Tell, typed_path
 from tui.screens.job import Job
 from tui.screens.page import Page
+from tui.screens.pick_game import PickGame
 from tui.screens.players import PlayersScreen
 from tui.widgets.plots import Plot
 
@@ -42,6 +48,9 @@ class GroupsScreen(Page):
         Players who choose alike form a group. Its PMF (probability mass function) shows where in the range they ask,
         from the lowest possible number to the highest. The group's agent draws its moves from that.
 
+        In a story or a choice game, a move is measured by how the chosen option ranks among those on offer, in each of
+        eight traits. The lower plot shows how strongly the group leans in each, and its agent plays any such game.
+
         Stability runs from 0 to 1: how well the group holds together when the players are resampled.
     """
     BINDINGS = [
@@ -50,7 +59,7 @@ class GroupsScreen(Page):
         Binding("r", "race", "Race", tooltip="Play against this group's agent."),
         Binding("a", "analyze", "Analyse", tooltip="Group the players afresh, or open a saved analysis."),
         Binding("m", "method", "Method", tooltip="Group the same players by the other method: mixture or paper."),
-        Binding("v", "view", "Stage", show=False, tooltip="The PMF overall, or as the range shrinks."),
+        Binding("v", "view", "View", show=False, tooltip="The PMF overall, or for each stage or trait."),
         Binding("o", "report", "Report", show=False, tooltip="Analyse again, and write every figure to an HTML file."),
         Binding("s", "simulate", "Simulate", tooltip=f"Add {tasks.COHORT} simulated people, and group them."),
         Binding("p", "players", "Players", tooltip="Everyone in the log; import and export."),
@@ -98,6 +107,7 @@ class GroupsScreen(Page):
         self.refresh_bindings()
         if analysis is None:
             return
+        self._stage = None
         self._members = analyses.members(self.app.store, analysis.id)
         self.heading.detail = f"{analysis.name} · {analysis.method}"
         self._list.border_title = counted(len(analysis.groups), "simulated group" if analysis.simulated else "group")
@@ -122,10 +132,7 @@ class GroupsScreen(Page):
         if (analysis := self.analysis) is None:
             return
         group = self._group
-        self.query_one("#map", Plot).draw_map(f"Decision Map of {analysis.who}", analysis.density, group=group.ratios)
-        left = "" if self._stage is None else f", {STAGE_NAMES[self._stage]} left"
-        self.query_one("#pmf", Plot).draw_style(f"PMF{left}: {analysis.title(group)}", group.style, self._stage)
-        self.query_one("#about").border_subtitle = "v stages · o report"
+        self._draw(analysis, group)
         self.query_one("#about").border_title = Content(analysis.agent(group))
         names = [member.player.name for member in self._members if member.group == group.number]
         more = f" and {len(names) - MOST_NAMES:,} more" if len(names) > MOST_NAMES else ""
@@ -139,6 +146,20 @@ class GroupsScreen(Page):
             Content("\n\n").join(parts + [Content.styled(fact, "$foreground-muted") for fact in facts if fact])
         )
 
+    def _draw(self, analysis: Analysis, group: Group) -> None:
+        style, part, plot, title = group.style, self._stage, self.query_one("#pmf", Plot), analysis.title(group)
+        ranks = isinstance(style, RankStyle)
+        self.query_one("#map", Plot).draw_map(
+            f"Decision Map of {analysis.who}", analysis.density, None, group.ratios, ranks
+        )
+        self.query_one("#about").border_subtitle = f"v {'traits' if ranks else 'stages'} · o report"
+        if not isinstance(style, RankStyle):
+            plot.draw_style(f"PMF{'' if part is None else f', {STAGE_NAMES[part]} left'}: {title}", style, part)
+        elif part is None:
+            plot.draw_leanings(f"Leanings: {title}", style)
+        else:
+            plot.draw_ranks(f"PMF, {TRAITS[part]}: {title}", style, part)
+
     def on_option_list_option_selected(self) -> None:
         self.action_watch()
 
@@ -149,17 +170,22 @@ class GroupsScreen(Page):
         assert self.analysis is not None
         return [GroupAgent(self.analysis, group) for group in groups or self.analysis.groups[:MOST_LANES]]
 
+    def _start(self, route: Callable[..., None], *groups: Group) -> None:
+        assert self.analysis is not None
+        with self.telling_errors():
+            route(self, library.find(self.analysis.game), self._agents(*groups))
+
     def action_watch(self) -> None:
-        routes.watch(self, NumberGame.info, self._agents(self._group))
+        self._start(routes.watch, self._group)
 
     def action_watch_all(self) -> None:
-        routes.watch(self, NumberGame.info, self._agents())
+        self._start(routes.watch)
 
     def action_race(self) -> None:
-        routes.play(self, NumberGame.info, self._agents(self._group))
+        self._start(routes.play, self._group)
 
     def action_view(self) -> None:
-        views = [None, *range(TELLING)]
+        views = [None, *range(len(TRAITS) if isinstance(self._group.style, RankStyle) else TELLING)]
         self._stage = views[(views.index(self._stage) + 1) % len(views)]
         self.on_option_list_option_highlighted()
 
@@ -191,11 +217,22 @@ class GroupsScreen(Page):
         self.app.push_screen(PlayersScreen(self.analysis))
 
     def action_simulate(self) -> None:
-        self._job("Simulating a cohort", tasks.simulate)
+        self._job("Simulating a cohort", tasks.simulate, NumberGame.info)
 
     def action_analyze(self) -> None:
+        with self.telling_errors():
+            played, titles = games_played(self.app.store), {each.name: each.title for each in library.installed()}
+            if len(played) < 2:
+                return self._choose_players(next(iter(played), NumberGame.info.name))
+            rows = [
+                (titles.get(game, Path(game).name), counted(len(who), "player"), partial(self._choose_players, game))
+                for game, who in sorted(played.items(), key=lambda each: -len(each[1]))
+            ]
+            self.app.push_screen(PickGame("Group the players of which game?", rows))
+
+    def _choose_players(self, game: str) -> None:
         def group(selection: Selection) -> Callable[[], None]:
-            return partial(self._job, "Finding groups", tasks.analyze, Settings(selection))
+            return partial(self._job, "Finding groups", tasks.analyze, Settings(selection, game=game))
 
         choices: list[tuple[str, str, Callable[[], object]]] = [
             ("Everyone who played solo", "Real people, from every study.", group(Selection())),
@@ -206,7 +243,7 @@ class GroupsScreen(Page):
             ),
         ]
         with self.telling_errors():
-            heads = head_counts(self.app.store)
+            heads = Counter((each.kind, each.study) for each in games_played(self.app.store).get(game, {}).values())
             for study in sorted({study for _, study in heads} - {""}):
                 real = heads.get(("person", study), 0)
                 who = (

@@ -11,7 +11,7 @@ from agents.spawned import GroupAgent
 from agents.twins import Twin
 from analysis import saved
 from analysis.decision_map import decision_map
-from analysis.decisions import from_episodes
+from analysis.number.decisions import from_episodes
 from db.names import counted
 from db.records import Episode
 from tui import routes
@@ -50,7 +50,7 @@ class ResultScreen(Page):
         mine, analysis = from_episodes([self._episode]), None
         ratios = mine.ratio[~np.isnan(mine.ratio)]
         with self.telling_errors():
-            analysis = saved.newest(self.app.store)
+            analysis = saved.newest(self.app.store, self._game.name)
         plot, nearest = self.query_one(Plot), self.query_one("#nearest", Static)
         if analysis is None or not mine.people:
             plot.draw_map("Your own Decision Map, and your moves ●", decision_map(mine.ratio, mine.person), ratios)

@@ -6,9 +6,10 @@ from math import exp
 from typing import TYPE_CHECKING
 
 from agents.base import Agent, Odds
-from agents.learning.base import Labeller, Trained
+from agents.learning.base import Trained
 from agents.learning.recipe import EXPRESSIVE, OPTIONS, Recipe
 from agents.learning.shelf import Saved
+from analysis.traits.labeller import Labeller
 from analysis.traits.scenes import Scenes
 from common.progress import Progress, silent
 from games.base import Game, Turn

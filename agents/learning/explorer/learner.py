@@ -5,11 +5,12 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from agents.lanes import Lane
-from agents.learning.base import WORKERS, Labeller, Learner
+from agents.learning.base import WORKERS, Learner
 from agents.learning.explorer.player import Pathfinder
 from agents.learning.explorer.route import Leg, shortened, walk
 from agents.learning.explorer.search import Search
 from agents.learning.shelf import Saved
+from analysis.traits.labeller import Labeller
 from common.progress import Progress
 from db.records import Episode
 from games import library

@@ -8,7 +8,7 @@ from sklearn.cluster import KMeans
 
 from analysis.arrays import Floats, Ints
 from analysis.decision_map import commonality, decision_map
-from analysis.decisions import WASTED, Decisions
+from analysis.decisions import Decisions
 from analysis.groups.base import Grouping, largest_first, mean_overlap, overlap
 from analysis.groups.paper import studies
 from analysis.groups.paper.features import CLUSTERS, SPACES, PaperModel, Sequences, columns, features, plane
@@ -53,9 +53,9 @@ class PaperGrouping(Grouping):
         self.random_state = random_state
 
     def move_weights(self, decisions: Decisions) -> Floats:
-        """Section 4.4: a decision weighs as much as its commonality. Naming the last number left is always needed."""
+        """Section 4.4: a decision weighs as much as its commonality."""
         common = commonality(self.model_.order_free, decisions.ratio)
-        return np.where(np.isnan(common), decisions.kind != WASTED, common / np.nanmean(common))
+        return np.where(np.isnan(common), decisions.needed, common / np.nanmean(common))
 
     def cautions(self) -> list[str]:
         if not self.regressions_[self.space]:

@@ -1,14 +1,9 @@
-"""Simulated people for the number game: a planted style, and the habits that blur it in real people."""
+"""Simulated people in the number game."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
 
-from common.progress import Progress, silent
-from db.log import Log
-from db.names import checked_name
-from db.players import head_counts
-from db.recording import save_in_batches
 from db.records import Episode, Player
 from db.session import Session
 from games.number.game import NumberGame
@@ -68,26 +63,18 @@ class Habits:
         )
 
 
-def simulate(
-    log: Log, players: int, study: str, seed: int, rounds: int = 3, styles: int = 4, progress: Progress = silent
-) -> None:
-    """Log a cohort that takes the first few STYLES in turn. A study that has simulated people already gains more."""
-    study = checked_name(study, "study's name")
-    first = head_counts(log).get(("simulated", study), 0) + 1
-    planted = [STYLES[index % styles] for index in range(players)]
-    stream(seed, "styles").shuffle(planted)
-    for done, _ in enumerate(save_in_batches(log, cohort(planted, rounds, seed, study, first))):
-        if done % 500 == 0:
-            progress("Simulating people", done / (players * rounds))
+def cohort(styles: Sequence[PlantedStyle], rounds: int, seed: int, study: str) -> Iterator[Episode]:
+    """The rounds of one simulated person for each entry of `styles`."""
+    people = [Player("simulated", f"sim-{number:03}", study, style.name) for number, style in enumerate(styles, 1)]
+    return rounds_of(list(zip(people, styles, strict=True)), rounds, seed)
 
 
-def cohort(styles: Sequence[PlantedStyle], rounds: int, seed: int, study: str, first: int = 1) -> Iterator[Episode]:
-    """The rounds of one simulated person for each entry of `styles`, numbered from `first`."""
+def rounds_of(people: Sequence[tuple[Player, PlantedStyle]], rounds: int, seed: int) -> Iterator[Episode]:
     game = NumberGame()
-    for number, style in enumerate(styles, first):
+    for player, style in people:
+        number = int(player.name.removeprefix("sim-"))
         random = stream(seed, f"person {number}")
         habits = Habits.draw(random)
-        player = Player("simulated", f"sim-{number:03}", study, style.name)
         for index in range(1, rounds + 1):
             session = Session.begin(game, player, derived(seed, f"person {number} round {index}"), round=str(index))
             _play(session, style, habits, random)

@@ -1,17 +1,10 @@
 """Plain words for how a group plays."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from analysis.arrays import Floats, shares
-from analysis.decisions import CUT, GUESS
-from analysis.styles import POSITIONS, TELLING, Style
-
-
-class Description(NamedTuple):
-    title: str
-    sentence: str
+from analysis.decisions import Description
+from analysis.number.styles import CUT, GUESS, POSITIONS, TELLING, Style
 
 
 def describe(style: Style, mean_questions: float | None) -> Description:

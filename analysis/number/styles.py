@@ -5,9 +5,11 @@ from typing import Any, Self
 
 import numpy as np
 
-from analysis.arrays import Floats, Ints, blur, shares, tally
-from analysis.decisions import CUT, GUESS, WASTED, Decisions
+from analysis.arrays import Floats, Ints, blur, shares
+from games.number.rules import Candidates
 
+CUT, GUESS, WASTED = range(3)
+"""A "bigger than" question, an "equal" question, and either kind when its answer could not change anything."""
 FLOORS = np.array([101, 31, 11, 4, 3, 2, 1])
 """The least number of candidates at each stage."""
 TELLING = 3
@@ -28,22 +30,12 @@ def stage_of(size: Ints | int) -> Ints:
     return np.asarray(np.searchsorted(-FLOORS, -np.asarray(size)))
 
 
-def cells(decisions: Decisions) -> tuple[Ints, Ints, Ints]:
-    """Each move's index in an array of SHAPE."""
-    position = np.rint(decisions.position * (len(POSITIONS) - 1)).astype(np.int64)
-    return stage_of(decisions.size), decisions.kind, position
-
-
 @dataclass(frozen=True)
 class Style:
     pmf: Floats
     """stage × kind × position. Each stage sums to 1."""
     moves: Floats
     """How many moves it rests on at each stage."""
-
-    @classmethod
-    def fit(cls, decisions: Decisions, lean_on: Style | None = None) -> Self:
-        return cls.from_counts(tally(SHAPE, cells(decisions)), lean_on)
 
     @classmethod
     def from_counts(cls, counts: Floats, lean_on: Style | None = None) -> Self:
@@ -65,6 +57,16 @@ class Style:
     def telling(self) -> Floats:
         """(cut, guess) × position, over the moves that remove something while more than 10 numbers remain."""
         return shares(np.tensordot(self.moves[:TELLING] + 1e-9, self.pmf[:TELLING, :WASTED], 1), axis=(0, 1))
+
+    def expected_questions(self) -> float:
+        """The exact mean length of the agent's rounds, built up from one number left to all of them."""
+        left = np.zeros(Candidates().size + 1)
+        for size in range(1, len(left)):
+            odds, below = self.over_questions(size), np.arange(1, size)
+            after_cut = odds[: size - 1] @ (below * left[below] + (size - below) * left[size - below]) / size
+            after_guess = odds[size:].sum() * left[size - 1] * (size - 1) / size
+            left[size] = (1 + after_cut + after_guess) / (1 - odds[size - 1])
+        return float(left[-1])
 
     def as_json(self) -> dict[str, Any]:
         """The PMF as `analyze --json` prints it."""

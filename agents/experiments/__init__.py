@@ -1,0 +1,1 @@
+"""Grids of games, agents and seeds, run on a cluster."""

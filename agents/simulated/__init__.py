@@ -1,0 +1,1 @@
+"""Simulated people: programs with planted styles, and the habits that blur those in real people."""

@@ -1,0 +1,1 @@
+"""What an experiment's cells show, read from the log alone."""

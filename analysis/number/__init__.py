@@ -1,0 +1,1 @@
+"""The number game's decisions, and the styles that they show."""

@@ -1,0 +1,1 @@
+"""The report on an experiment: the counterparts of the PANDA paper's results."""

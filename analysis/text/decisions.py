@@ -1,0 +1,106 @@
+"""Moves in a story or a choice game. Only one whose options differ in some trait is a decision."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Self
+
+import numpy as np
+
+from analysis.arrays import Floats, Ints, blur, shares
+from analysis.decisions import Decisions, Description, arranged
+from analysis.groups.choices import BLUR, COMPARISON_BLUR, Choices
+from analysis.text.styles import RANKS, WIDTHS, RankStyle, Stretches, stretches
+from analysis.traits.names import TRAITS
+from db.records import Player
+
+COLUMNS = 3 * len(TRAITS) + 1
+_FAINT = 0.12
+"""A style with no stronger leaning than this is given no trait's name."""
+_TITLES = {
+    "openness": ("Curious", "Conventional"),
+    "conscientiousness": ("Careful", "Careless"),
+    "extraversion": ("Sociable", "Reserved"),
+    "agreeableness": ("Kind", "Harsh"),
+    "neuroticism": ("Anxious", "Calm"),
+    "psychopathy": ("Callous", "Merciful"),
+    "machiavellianism": ("Scheming", "Frank"),
+    "narcissism": ("Vain", "Modest"),
+}
+
+
+@dataclass(frozen=True)
+class TextDecisions(Decisions):
+    """`ratio` lays the eight traits' ranks end to end, and a move falls in the trait where its rank is most extreme."""
+
+    chosen: Ints
+    """move × trait: the valences of the option that was taken."""
+    lows: Ints
+    highs: Ints
+    """move × trait: how many of the options showed it low, and high."""
+    offered: Ints
+
+    @classmethod
+    def from_rows(cls, rounds: Sequence[tuple[Player, bool]], rows: Ints) -> Self:
+        """A row is the index of a round, and then the fields from `chosen` on."""
+        common, rest = arranged(rounds, rows)
+        chosen, lows, highs, offered = np.split(rest, [len(TRAITS), 2 * len(TRAITS), 3 * len(TRAITS)], axis=1)
+        start, end, _ = standing = stretches(chosen, lows, highs, offered)
+        trait = np.where(standing.telling, np.abs(start + end - 1), -1).argmax(axis=1)
+        rank = ((start + end) / 2)[np.arange(len(trait)), trait]
+        return cls(*common, (trait + rank) / len(TRAITS), chosen, lows, highs, offered)  # type: ignore[call-arg]
+
+    @property
+    def stretches(self) -> Stretches:
+        return stretches(self.chosen, self.lows, self.highs, self.offered)
+
+    def spread(self) -> Floats:
+        """person × trait × rank: in each trait that tells, a move is spread evenly over its stretch."""
+        standing, people = self.stretches, len(self.people)
+        (covered, which), counts = standing.covered(), np.zeros((people, len(TRAITS), len(RANKS)))
+        evenly, person = shares(covered * WIDTHS), self.person
+        for trait, telling in enumerate(standing.telling.T):
+            for rank, column in enumerate(evenly.T):
+                counts[:, trait, rank] = np.bincount(person[telling], column[which[telling, trait]], people)
+        return counts
+
+    def choices(self) -> Choices:
+        moves = np.bincount(self.person, minlength=len(self.people)).astype(np.float64)
+        return Choices.discounted(self.spread(), moves, 2 * WIDTHS, _spreading(BLUR), _spreading(COMPARISON_BLUR))
+
+    def style(self, weights: Floats | None = None, lean_on: RankStyle | None = None) -> RankStyle:
+        return RankStyle.fit(self.stretches, np.ones(len(self.ratio)) if weights is None else weights, lean_on)
+
+    def surprise(self, style: RankStyle) -> tuple[float, int]:
+        return float(-np.log2(style.likelihood(self.stretches)).sum()), len(self.ratio)
+
+    def uptake(self, trait: int, pole: int) -> tuple[float, float, int] | None:
+        """Where some options show that and some do not: how often one is taken, how often it would be by chance, and
+        in how many moves."""
+        share = (self.highs if pole > 0 else self.lows)[:, trait] / self.offered[:, 0]
+        if not (open_ := (share > 0) & (share < 1)).any():
+            return None
+        return float((self.chosen[open_, trait] == pole).mean()), float(share[open_].mean()), int(open_.sum())
+
+    def describe(self, style: RankStyle) -> Description:
+        leanings = style.leanings()
+        order = np.argsort(-np.abs(leanings))
+        said = []
+        for trait in order[:2][np.abs(leanings[order[:2]]) >= _FAINT].tolist():
+            found = {pole: each for pole in (1, -1) if (each := self.uptake(trait, pole))}
+            if not found:
+                continue
+            pole = max(found, key=lambda pole: (found[pole][0] - found[pole][1]) * pole * leanings[trait])
+            offer = f"{'high' if pole > 0 else 'low'} {TRAITS[trait]}"
+            said.append(
+                f"Offered {offer}, they take it {found[pole][0]:.0%} of the time, against {found[pole][1]:.0%} by "
+                "chance."
+            )
+        if not said:
+            return Description("Even-handed", "They lean to no trait among the options on offer.")
+        return Description(_TITLES[TRAITS[order[0]]][int(leanings[order[0]] < 0)], " ".join(said))
+
+
+@cache
+def _spreading(width: float) -> Floats:
+    return np.asarray(np.kron(np.eye(len(TRAITS)), shares(blur(len(RANKS), width) * WIDTHS)))

@@ -1,0 +1,1 @@
+"""The TOML files in which users describe a study or an experiment."""
