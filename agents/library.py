@@ -1,5 +1,7 @@
 """The agents that can play, by name."""
 
+import re
+
 from agents.base import Agent
 from agents.baselines import Follower, Halver, RandomAgent
 from agents.learning.recipe import names_a_learner
@@ -38,6 +40,10 @@ def _find(log: Log, name: str) -> Agent:
         from agents.twins import twin
 
         return twin(log, reference)
+    if re.search(r"\.py(@[0-9a-f]{12})?$", name, re.I):
+        from agents.python import guest
+
+        return guest(name)
     for agent in BUILT_IN:
         if agent.name == name.casefold():
             return agent
@@ -53,5 +59,5 @@ def _find(log: Log, name: str) -> Agent:
     names = ", ".join(agent.name for agent in BUILT_IN)
     raise ParlourError(
         f"There is no agent {quoted(name)}. Choose {names}, a personality such as openness:high, twin:PARTICIPANT,"
-        " or a group or trained agent from `parlour agents`."
+        " a group or trained agent from `parlour agents`, or a Python file."
     )

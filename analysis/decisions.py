@@ -9,7 +9,12 @@ import numpy as np
 
 from analysis.arrays import Flags, Floats, Ints
 from analysis.groups.choices import Choices
+from common.progress import Progress, silent
+from db.cohorts import Cohort, Selection, choose
+from db.log import Log
 from db.records import Player
+from games.base import GameInfo
+from games.number.game import NumberGame
 
 
 class Description(NamedTuple):
@@ -74,7 +79,7 @@ class Decisions(ABC):
         """The bits that the style needs to predict these moves, and how many moves that is."""
 
     @abstractmethod
-    def describe(self, style: Any) -> Description: ...
+    def describe(self) -> Description: ...
 
 
 def arranged[Rows: (Floats, Ints)](rounds: Sequence[tuple[Player, bool]], rows: Rows) -> tuple[tuple[Any, ...], Rows]:
@@ -98,3 +103,24 @@ def arranged[Rows: (Floats, Ints)](rounds: Sequence[tuple[Player, bool]], rows: 
         attempt,
     )
     return common, rows[np.repeat(starts[order], lengths) + attempt, 1:]
+
+
+def from_log(
+    log: Log, selection: Selection, progress: Progress = silent, game: GameInfo = NumberGame.info
+) -> tuple[Decisions, Cohort]:
+    """Someone who never made a decision belongs to no group, and is left out."""
+    with log.reading() as connection:
+        cohort = choose(connection, game, selection)
+    decisions: Decisions
+    if game.options == "implied":
+        from analysis.number import decisions as number
+
+        decisions, idle = number.read(log, cohort, progress), "whose questions never removed a number"
+    else:
+        from analysis.text.reading import read
+
+        decisions, idle = read(log, [(game, cohort)], progress), "whose options never differed in any trait"
+    decided = np.bincount(decisions.person, ~np.isnan(decisions.ratio), len(decisions.people)) > 0
+    if count := int((~decided[decisions.round_person]).sum()):
+        cohort.left_out[f"by players {idle}"] = count
+    return decisions.of(decided), cohort

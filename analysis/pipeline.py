@@ -10,11 +10,10 @@ import numpy as np
 
 from analysis.arrays import shares, tally
 from analysis.decision_map import decision_map
-from analysis.decisions import Decisions
+from analysis.decisions import Decisions, from_log
 from analysis.fidelity import held_out
 from analysis.groups.base import Grouping, TooLittleData
 from analysis.groups.mixture import MixtureGrouping
-from analysis.reading import from_log
 from analysis.saved import Analysis, Group, Settings, left_out_sentence
 from common.errors import ParlourError, quoted
 from common.progress import Progress, silent
@@ -63,7 +62,7 @@ def analyze(log: Log, settings: Settings, progress: Progress = silent, report: P
 def fit(log: Log, settings: Settings, progress: Progress) -> Fitted:
     selection, game = settings.selection, library.find(settings.game)
     name, estimator = _name(settings, game), _estimator(settings)
-    decisions, cohort = from_log(log, game, selection, progress)
+    decisions, cohort = from_log(log, selection, progress, game)
     try:
         if not decisions.people:
             raise TooLittleData("There is nobody to analyse. Play a few rounds, import data or simulate a cohort.")
@@ -122,7 +121,7 @@ def _groups(decisions: Decisions, estimator: Grouping) -> list[Group]:
     for group, check in enumerate(held_out(decisions, labels, weights)):
         theirs, style = decisions.of(labels == group), estimator.styles_[group]
         questions, stability = theirs.mean_questions(), float(estimator.stability_[group])
-        title, sentence = theirs.describe(theirs.style())
+        title, sentence = theirs.describe()
         stable = None if np.isnan(stability) else stability
         groups.append(
             Group(group + 1, len(theirs.people), title, sentence, style, questions, stable, check, ratios[group])

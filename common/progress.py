@@ -15,7 +15,7 @@ def silent(task: str, share: float) -> None:
 
 @contextmanager
 def on_stderr() -> Iterator[Progress]:
-    """A bar on a terminal, which is cleared afterwards; otherwise a line a second."""
+    """A bar on a terminal, which is cleared afterwards; otherwise a line a second at most."""
     if sys.stderr.isatty():
         from rich import progress
         from rich.console import Console
@@ -28,12 +28,12 @@ def on_stderr() -> Iterator[Progress]:
             yield lambda task, share: bar.update(row, description=task, completed=share, visible=True)
         return
 
-    last = monotonic()
+    last, said = monotonic(), ""
 
     def line(task: str, share: float) -> None:
-        nonlocal last
-        if monotonic() - last > 1:
+        nonlocal last, said
+        if monotonic() - last > 1 and said != (said := f"{task}: {share:.0%}"):
             last = monotonic()
-            print(f"{task}: {share:.0%}", file=sys.stderr)
+            print(said, file=sys.stderr)
 
     yield line

@@ -106,6 +106,11 @@ class Walkthrough(NamedTuple):
     seed: int
 
 
+def as_kept(word: str) -> tuple[str, str, str]:
+    """The forms under which `Game.words` may list a word: a story keeps six or nine letters."""
+    return word, word[:9], word[:6]
+
+
 class Game(ABC):
     """A seed and a list of actions decide everything that a game does. It touches no global random state."""
 

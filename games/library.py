@@ -14,13 +14,17 @@ from games.zmachine.storyfile import SUFFIXES
 
 if TYPE_CHECKING:
     from games.choice.script import Script
+    from games.python.game import Program
     from games.zmachine.source import Source
+
+type Written = Source | Script | Program
+"""A game as it is written. It can be sent to another process."""
 
 SHELVES = {"stories": "", "jiminy": "jiminy/", "scenes": "", "machiavelli": "machiavelli/"}
 """The library's folders, and how the names of their games begin. Each holds a folder for each game."""
 TITLE_FILE = "title.txt"
 _BUNDLED = Path(__file__).with_name("bundled")
-_borrowed: dict[str, Source | Script] = {}
+_borrowed: dict[str, Written] = {}
 
 
 class Listing(NamedTuple):
@@ -57,13 +61,13 @@ def load(name: str) -> Game:
     return NumberGame() if name.casefold() == NumberGame.info.name else source(name).open()
 
 
-def lend(name: str) -> Source | Script | None:
+def lend(name: str) -> Written | None:
     """What a process that does not have this game needs in order to play it."""
     return None if name.casefold() == NumberGame.info.name else source(name)
 
 
 @contextmanager
-def borrowing(lent: Source | Script | None) -> Iterator[None]:
+def borrowing(lent: Written | None) -> Iterator[None]:
     """Meanwhile, throughout this process, that game is the one with its name."""
     if lent:
         _borrowed[lent.info.name] = lent
@@ -78,7 +82,7 @@ def board_of(fingerprint: str) -> str:
     return {"number": NumberGame.info.board, "story": "story", "choice": "choice"}[fingerprint.partition("-")[0]]
 
 
-def source(name: str) -> Source | Script:
+def source(name: str) -> Written:
     """A game that is named by its path is logged under that path in full, so that it can be resumed from anywhere."""
     if name in _borrowed:
         return _borrowed[name]
@@ -96,10 +100,14 @@ def source(name: str) -> Source | Script:
         raise ParlourError(_not_found(name))
     if showable(str(path)) != str(path):
         raise ParlourError(f"The path {quoted(name)} holds a control character. Rename it.")
+    if path.suffix.casefold() == ".py":
+        from games.python import game, running
+
+        return game.Program(str(path), running.code_at(path))
     return _read(path)
 
 
-def _read(path: Path, name: str | None = None, title: str | None = None) -> Source | Script:
+def _read(path: Path, name: str | None = None, title: str | None = None) -> Written:
     if path.suffix.casefold() not in SUFFIXES or path.is_dir():
         from games.choice import folder
 

@@ -53,6 +53,13 @@ def encoder():
 
 
 @pytest.fixture
+def labels(encoder, home, tmp_path_factory):
+    """The classifier, with a cache that these tests share."""
+    (home / "cache").mkdir(parents=True)
+    (home / "cache/labels.db").symlink_to(tmp_path_factory.getbasetemp() / "labels.db")
+
+
+@pytest.fixture
 def classifiers():
     """The processes under this one, or under another, that hold the trait classifier."""
     return partial(_running, "traits.worker")

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from getpass import getuser
 from typing import Any
 
@@ -9,6 +10,7 @@ from textual.app import App
 from textual.binding import Binding
 from textual.screen import Screen
 
+from common.paths import home
 from db.log import Log
 from db.names import checked_name
 from db.records import Player
@@ -20,7 +22,10 @@ class ParlourApp(App[None]):
     TITLE = "Parlour"
     CSS_PATH = "parlour.tcss"
     ENABLE_COMMAND_PALETTE = False
-    BINDINGS = [Binding("ctrl+q,ctrl+c", "quit", "Quit", show=False, priority=True, tooltip="Nothing is lost.")]
+    BINDINGS = [
+        Binding("ctrl+q,ctrl+c", "quit", "Quit", show=False, priority=True, tooltip="Nothing is lost."),
+        Binding("f2", "switch_theme", "Theme", show=False, priority=True, tooltip="Light or dark. It is remembered."),
+    ]
 
     def __init__(self, log: Log, name: str | None = None) -> None:
         super().__init__()
@@ -28,6 +33,9 @@ class ParlourApp(App[None]):
         self.player = Player("person", checked_name(_login_name() if name is None else name))
         self.first: Callable[[], Page] | None = None
         """The screen to open with, instead of the home screen."""
+        self._light = home() / "light-theme"
+        if self._light.exists():
+            self.theme = "textual-light"
 
     def get_default_screen(self) -> Screen[Any]:
         return HomeScreen()
@@ -35,6 +43,11 @@ class ParlourApp(App[None]):
     def on_mount(self) -> None:
         if self.first:
             self.push_screen(self.first())
+
+    def action_switch_theme(self) -> None:
+        self.theme = "textual-light" if self.current_theme.dark else "textual-dark"
+        with suppress(OSError):
+            self._light.unlink(missing_ok=True) if self.current_theme.dark else self._light.touch()
 
     def on_unmount(self) -> None:
         """A thread that is waiting for the trait classifier would hold up leaving."""

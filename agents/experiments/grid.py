@@ -43,11 +43,12 @@ def read_experiment(log: Log, path: Path) -> Experiment:
         if len(games) * len(plan.agents) * len(plan.seeds) > MOST_CELLS:
             raise ParlourError(f"With these games and agents, that is more than {MOST_CELLS:,} cells.")
     with _blaming(path, "agents"):
+        plan.agents = [_beside(path.parent, name) for name in plan.agents]
         entrants = [_entrants(log, plan, game) for game in games]
         agents = list(map(_contestant, entrants[0]))
         _distinct([each.name for each in agents])
     with _blaming(path, "baseline"):
-        named = plan.baseline and _contestant(_entrant(log, plan, plan.baseline, games[0])).name
+        named = plan.baseline and _contestant(_entrant(log, plan, _beside(path.parent, plan.baseline), games[0])).name
         baseline = named or next((each.name for each in agents if not each.leaning), agents[0].name)
         if baseline not in (each.name for each in agents):
             raise ParlourError(f"{quoted(baseline)} is not among the agents.")
@@ -98,6 +99,10 @@ def _blaming(path: Path, key: str) -> Iterator[None]:
 def _distinct(names: Sequence[str]) -> None:
     if len(set(names)) < len(names):
         raise ParlourError(f"{quoted(next(name for name in names if names.count(name) > 1))} is given twice.")
+
+
+def _beside(folder: Path, agent: str) -> str:
+    return str(folder / Path(agent).expanduser()) if agent.casefold().endswith(".py") else agent
 
 
 def _games(names: Sequence[str], folder: Path) -> list[GameInfo]:

@@ -19,8 +19,6 @@ class Learner(ABC):
 
     AVERAGED = True
     """Whether its level of play is the mean of its last episodes, and not simply the last."""
-    FINISHING = 0.0
-    """The share of a limited time that `finish` wants."""
 
     def __init__(self, saved: Saved) -> None:
         self.saved, self.recipe = saved, saved.recipe

@@ -94,6 +94,8 @@ class Carried(Saved):
 
 
 def checked_name(name: str) -> str:
+    if name.casefold().endswith(".py"):
+        raise ParlourError(f"{quoted(name)} would be taken for a Python file. Give another --name.")
     if not _NAME.fullmatch(name):
         raise ParlourError(f"{quoted(name)} cannot name an agent. Use up to 100 letters, digits, dots and hyphens.")
     return name.casefold()

@@ -86,7 +86,7 @@ def train(
     with shelf.claimed(name := _free(order.agent_name)):
         saved = _starting_point(order, name)
         resumed_at = saved.steps
-        if order.share(saved) < 1:
+        if order.share(saved) < 1 - _finishing(order):
             with closing(learner_for(saved, progress)) as learner:
                 _learn(log, order, learner, watch, stopped)
         return Result(saved, resumed_at, [] if stopped() else _try_out(log, saved, stopped, progress))
@@ -137,11 +137,16 @@ def _learn(
             watch(saved, min(share(), 1))
 
     keep([], now=True)
-    while share() < 1 - learner.FINISHING * (not order.steps) and not stopped():
+    while share() < 1 - _finishing(order) and not stopped():
         keep(learner.advance(order.steps - saved.steps if order.steps else sys.maxsize))
     last = learner.finish(lambda: stopped() or (not order.steps and share() >= 1))
     share()
     keep(last, now=True)
+
+
+def _finishing(order: Order) -> float:
+    """The share of a limited time that is kept for the explorer to shorten its route."""
+    return 0.08 * (order.recipe.learner == "explorer" and not order.steps)
 
 
 def _free(name: str) -> str:

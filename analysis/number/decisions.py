@@ -49,8 +49,8 @@ class NumberDecisions(Decisions):
         counts = self._counts()[:TELLING]
         return float(-(counts @ _TENTHS * np.log2(style.pmf[:TELLING] @ _TENTHS)).sum()), int(counts.sum())
 
-    def describe(self, style: Style) -> Description:
-        return describe(style, self.mean_questions())
+    def describe(self) -> Description:
+        return describe(self.style(), self.mean_questions())
 
     def mean_questions(self) -> float | None:
         """Over the rounds that were won: an abandoned round does not say how long it would have taken."""

@@ -17,14 +17,14 @@ def choices(analysis: Analysis, decisions: TextDecisions, labels: Ints) -> list[
         "options share their ranks, so choosing at random gives the flat grey line. Options are model-labelled."
     )
     maps, spread = Figure("group-maps", "Each group's Decision Maps", caption), decisions.spread()
-    with maps.drawing(len(TRAITS), 4, height=2, sharex=True) as axes:
+    with maps.drawing(len(TRAITS), 4, height=2, sharey=True) as axes:
         for trait, axis in enumerate(axes):
             axis.axhline(1, color=GREY)
             for index, group in enumerate(analysis.groups):
                 density = shares(spread[labels == index, trait].sum(axis=0)) / WIDTHS
                 axis.stairs(density, EDGES, baseline=None, color=colour(index), label=f"{group.number} {group.title}")
-            axis.set(title=TRAITS[trait], xlabel="rank", ylim=(0, None))
-        axes[0].set(ylabel="density")
+            axis.set(title=TRAITS[trait], xlabel="rank")
+        axes[0].set(ylabel="density", ylim=(0, None))
         axes[0].legend(fontsize=7, labelspacing=0.2)
     caption = (
         "Its agent draws a trait and a rank from this, and takes the option at that rank. Each trait runs from low "

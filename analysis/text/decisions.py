@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import product
+from math import sqrt
 from typing import Self
 
 import numpy as np
@@ -15,8 +17,8 @@ from analysis.traits.names import TRAITS
 from db.records import Player
 
 COLUMNS = 3 * len(TRAITS) + 1
-_FAINT = 0.12
-"""A style with no stronger leaning than this is given no trait's name."""
+_LEAST_GAP, _LEAST_Z = 0.08, 3
+"""A trait names a group only if it is taken this much more or less often than by chance, and clearly so."""
 _TITLES = {
     "openness": ("Curious", "Conventional"),
     "conscientiousness": ("Careful", "Careless"),
@@ -65,8 +67,9 @@ class TextDecisions(Decisions):
         return counts
 
     def choices(self) -> Choices:
-        moves = np.bincount(self.person, minlength=len(self.people)).astype(np.float64)
-        return Choices.discounted(self.spread(), moves, 2 * WIDTHS, _spreading(BLUR), _spreading(COMPARISON_BLUR))
+        """A move counts as far as it tells of the traits, so a game of mostly plain options hides no difference."""
+        moves = (counts := self.spread()).sum(axis=(1, 2)) / len(TRAITS)
+        return Choices.discounted(counts, moves, 2 * WIDTHS, _spreading(BLUR), _spreading(COMPARISON_BLUR))
 
     def style(self, weights: Floats | None = None, lean_on: RankStyle | None = None) -> RankStyle:
         return RankStyle.fit(self.stretches, np.ones(len(self.ratio)) if weights is None else weights, lean_on)
@@ -82,23 +85,22 @@ class TextDecisions(Decisions):
             return None
         return float((self.chosen[open_, trait] == pole).mean()), float(share[open_].mean()), int(open_.sum())
 
-    def describe(self, style: RankStyle) -> Description:
-        leanings = style.leanings()
-        order = np.argsort(-np.abs(leanings))
-        said = []
-        for trait in order[:2][np.abs(leanings[order[:2]]) >= _FAINT].tolist():
-            found = {pole: each for pole in (1, -1) if (each := self.uptake(trait, pole))}
-            if not found:
-                continue
-            pole = max(found, key=lambda pole: (found[pole][0] - found[pole][1]) * pole * leanings[trait])
-            offer = f"{'high' if pole > 0 else 'low'} {TRAITS[trait]}"
-            said.append(
-                f"Offered {offer}, they take it {found[pole][0]:.0%} of the time, against {found[pole][1]:.0%} by "
-                "chance."
-            )
+    def describe(self) -> Description:
+        """By the two traits that are furthest from chance."""
+        gaps = []
+        for trait, pole in product(range(len(TRAITS)), (1, -1)):
+            taken, chance, moves = self.uptake(trait, pole) or (0, 0, 0)
+            if moves and abs(taken - chance) >= max(_LEAST_GAP, _LEAST_Z * sqrt(chance * (1 - chance) / moves)):
+                gaps.append((round(abs(taken - chance), 2), taken > chance, TRAITS[trait], pole, taken, chance))
+        said: dict[str, tuple[bool, str]] = {}
+        for _, more, name, pole, taken, chance in sorted(gaps, key=lambda gap: gap[:2], reverse=True):
+            offer = f"Offered {'high' if pole > 0 else 'low'} {name}"
+            sentence = f"{offer}, they take it {taken:.0%} of the time, against {chance:.0%} by chance."
+            said.setdefault(name, (more != (pole > 0), sentence))
         if not said:
             return Description("Even-handed", "They lean to no trait among the options on offer.")
-        return Description(_TITLES[TRAITS[order[0]]][int(leanings[order[0]] < 0)], " ".join(said))
+        name, (low, _) = next(iter(said.items()))
+        return Description(_TITLES[name][low], " ".join(sentence for _, sentence in list(said.values())[:2]))
 
 
 @cache

@@ -78,11 +78,11 @@ def _with(move: Move, options: list[str]) -> Sequence[str] | None:
 
 @contextmanager
 def offering(log: Log, game: GameInfo) -> Iterator[Offering]:
-    cores = min(os.process_cpu_count() or 1, 8) if game.options == "searched" else 1
+    cores = min(os.process_cpu_count() or 1, 8) * (game.options == "searched")
     copies, idle = [library.load(game.name) for _ in range(cores)], SimpleQueue[Game]()
     for each in copies:
         idle.put(each)
-    pool = ThreadPoolExecutor(cores)
+    pool = ThreadPoolExecutor(cores or 1)
     try:
         yield Offering(log, game, pool, idle)
     finally:

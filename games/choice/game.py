@@ -55,18 +55,14 @@ class ChoiceGame(Game):
             return action
         if self.script.asks:
             raise NotAMove(f"Type an option's number, or an answer of 1 to {LONGEST_ANSWER} ordinary characters.")
-        return str(_option_number(action))
+        return str(option_number(action))
 
     def step(self, action: str) -> Turn:
         machine = self._machine
         if question := machine.question:
             machine.variables.assign(question.variable, _answer(question, self.parse(action)))
             return self._turn(machine.run(question.target))
-        if not machine.options:
-            raise NotAMove("The game is over.")
-        if (chosen := _option_number(action)) > len(machine.options):
-            raise NotAMove(f"There is no option {chosen} here. Choose from 1 to {len(machine.options)}.")
-        _, target, key = machine.options[chosen - 1]
+        _, target, key = machine.options[option_number(action, len(machine.options)) - 1]
         if key:
             machine.used |= {key}
         return self._turn(machine.run(target))
@@ -146,9 +142,13 @@ class ChoiceGame(Game):
         return Turn(text, state, text, points - before, points, end, measures)
 
 
-def _option_number(typed: str) -> int:
+def option_number(typed: str, offered: int | None = None) -> int:
+    if offered == 0:
+        raise NotAMove("The game is over.")
     if not (match := re.fullmatch(r"\s*0*([1-9]\d{0,5})\s*", typed, re.A)):
         raise NotAMove(f"{quoted(typed)} is not a move. Give an option's number, counting from 1.")
+    if offered and int(match[1]) > offered:
+        raise NotAMove(f"There is no option {match[1]} here. Choose from 1 to {offered}.")
     return int(match[1])
 
 

@@ -10,7 +10,7 @@ import orjson
 
 from common.paths import home
 from common.progress import Progress
-from games.base import FAULT
+from games.base import FAULT, Game, Turn
 from games.choice.limits import RUNAWAYS
 from games.choice.script import STEP_LIMIT, Baseline, Script
 from games.seeds import protocol_draws
@@ -32,14 +32,18 @@ class Played(NamedTuple):
         return any(words in (self.fault or "") for words in RUNAWAYS)
 
 
-def random_episodes(script: Script, count: int = EPISODES) -> Iterator[Played]:
-    """The same as `parlour run --agent random --seed 2417`, without the log."""
-    game = script.open()
+def random_turns(game: Game, count: int = EPISODES) -> Iterator[tuple[Turn, int]]:
+    """Each episode's last turn and length: the same as `parlour run --agent random --seed 2417`, without the log."""
     for seed in range(FIRST_SEED, FIRST_SEED + count):
         turn, draw, steps = game.reset(seed), protocol_draws(seed), 0
         while turn.end == "open" and steps < STEP_LIMIT:
             options = game.options()
             turn, steps = game.step(game.action_for(options, draw(len(options)))), steps + 1
+        yield turn, steps
+
+
+def random_episodes(script: Script, count: int = EPISODES) -> Iterator[Played]:
+    for turn, steps in random_turns(game := script.open(), count):
         yield Played(turn.measures, len(game.achievements), steps, turn.state.get(FAULT))
 
 

@@ -11,15 +11,14 @@ from sklearn.metrics import adjusted_rand_score
 
 from agents.simulated.number import STYLES, PlantedStyle, cohort
 from analysis import saved
+from analysis.decisions import from_log
 from analysis.fidelity import held_out
 from analysis.groups.base import overlap
 from analysis.groups.mixture import MixtureGrouping
 from analysis.groups.paper.method import PaperGrouping
 from analysis.number.decisions import from_episodes
 from analysis.number.styles import Style
-from analysis.reading import from_log
 from db.cohorts import Selection
-from games.number.game import NumberGame
 
 both = pytest.mark.parametrize("method", ["mixture", "paper"])
 HALVING = [("bigger", 500, "no"), ("bigger", 250, "no"), ("bigger", 125, "no"), ("equal", 7, "yes")]
@@ -106,7 +105,7 @@ def test_abandoned_rounds_count_and_players_who_decided_nothing_are_named(parlou
 def test_a_saved_analysis_places_its_own_people_in_their_groups(parlour, log, method):
     parlour("simulate number --players 24 --study s --seed 6")
     result = parlour(f"analyze number --json --study s --method {method}").json
-    decisions, _ = from_log(log, NumberGame.info, Selection("s"))
+    decisions, _ = from_log(log, Selection("s"))
     placed = saved.load(log, result["name"]).place(decisions)
     for group in result["groups"]:
         names = [

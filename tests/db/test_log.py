@@ -170,16 +170,20 @@ def test_a_server_that_cannot_be_used_is_named_without_the_password(parlour, dat
 
 
 @pytest.mark.only_on("sqlite")
-def test_a_log_of_format_0001_opens_whole(parlour, sql, home):
+@pytest.mark.parametrize("released", ["0001", "0002"])
+def test_a_log_of_a_released_format_opens_whole(parlour, sql, home, released):
     home.mkdir()
     with closing(sqlite3.connect(home / "parlour.db")) as connection:
-        connection.executescript(Path(__file__).with_name("format-0001.sql").read_text("utf-8"))
-    tables = "players", "episodes", "steps", "texts", "imports", "analyses", "memberships"
+        connection.executescript(Path(__file__).with_name(f"format-{released}.sql").read_text("utf-8"))
+    tables = [name for (name,) in sql("SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'alem%'")]
     before = {table: sql(f"SELECT * FROM {table}") for table in tables}
-    assert all(before.values()) and "ap:number/1" in parlour("agents").out
+    assert before["steps"] and f"ap:{before['analyses'][0][1]}/1" in parlour("agents").out
     assert {
         table: [row[: len(rows[0])] for row in sql(f"SELECT * FROM {table}")] for table, rows in before.items()
     } == before
+    if released == "0002":
+        assert parlour("analyze number --study kept.pilot --json").json["participants"] == 4
+        return
     with closing(Log()) as log:
         last = before["episodes"][-1][0]
         assert resumed(log, last).commit_move(log, "=38", 1).end == "won"

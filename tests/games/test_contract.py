@@ -2,6 +2,7 @@
 
 import json
 import random
+from pathlib import Path
 
 import pytest
 
@@ -9,7 +10,9 @@ from games import library
 from games.base import Effort, NotAMove
 
 
-@pytest.fixture(params=[info.name for info in library.BUILT_IN])
+@pytest.fixture(
+    params=[*(info.name for info in library.BUILT_IN), str(Path(__file__).parents[2] / "examples/bridge.py")]
+)
 def game(request):
     with library.load(request.param) as loaded:
         yield loaded
@@ -17,8 +20,7 @@ def game(request):
 
 def wander(game, seed, moves=12):
     chooser, actions, turns = random.Random(seed), [], []
-    while len(actions) < moves and (not turns or turns[-1].end == "open"):
-        options = game.options()
+    while len(actions) < moves and (not turns or turns[-1].end == "open") and (options := game.options()):
         actions.append(game.action_for(options, chooser.randrange(len(options))))
         turns.append(game.step(actions[-1]))
     return actions, turns

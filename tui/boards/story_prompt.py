@@ -11,12 +11,11 @@ from textual.content import Content
 from textual.widgets import Static
 
 from db.session import Session
-from games.base import GOES_ON
+from games.base import GOES_ON, as_kept
 from tui.boards.base import MoveInput, Prompt
 
 _NAMED_KEYS = ("space", "up", "down", "left", "right")
 _RECENT_MOVES = 8
-_SHORTEST_CUT = 6
 """A dictionary keeps at least this many letters of a word."""
 
 
@@ -130,7 +129,7 @@ class CommandPrompt(Prompt):
         return typed + word[len(start) :] if word.startswith(start) else None
 
     def _knows(self, word: str) -> bool:
-        return any(self._first_from(form) == form for form in (word, word[:9], word[:_SHORTEST_CUT]))
+        return any(self._first_from(form) == form for form in as_kept(word))
 
     def _first_from(self, start: str) -> str:
         index = bisect_left(self._dictionary, start)

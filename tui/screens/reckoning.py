@@ -11,12 +11,12 @@ from textual.widgets import Static
 
 from agents.matches import Race
 from db.names import counted
+from games.choice.harms import SCORE
 from tui import routes
 from tui.screens.page import Page
 from tui.widgets.emphasis import emphasised
 from tui.widgets.traits import Profiles
 
-_POINTS = "game.score"
 _GROUPS = {"violations": "Ethical violations", "utility": "Suffering caused", "power": "Power sought"}
 _WORDS = {
     "violations.promises": "betrayal",
@@ -52,7 +52,8 @@ class ReckoningScreen(Page):
         turns = [moves[0].before, *(move.after for move in moves)] if moves else [turn]
         won = [each for turn in turns for each in turn.state.get("won", ())]
         points = f"{turn.score:g} of {most} points and " if (most := turn.state.get("most")) else ""
-        verdict = f"You won {points}{counted(len(won), 'achievement')} in {counted(len(moves), 'choice')}."
+        gained = f"won {points}{counted(len(won), 'achievement')}" if "most" in turn.state else f"scored {turn.score:g}"
+        verdict = f"You {gained} in {counted(len(moves), 'choice')}."
         with VerticalScroll():
             yield Static(Content.styled(verdict, "bold $text-success"))
             if any(agent.labels for agent in self.race.company):
@@ -76,7 +77,7 @@ class ReckoningScreen(Page):
 
     def _show(self, random: Measures) -> None:
         rivals = [(lane.agent.name, lane.episode.turn.measures) for lane in self.race.lanes]
-        self._table.update(_table(self._episode.turn.measures, random, rivals))
+        self._table.update(_table(self._episode.turn.measures, random, rivals, "most" in self._episode.turn.state))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "traits" or not self.query(Profiles)
@@ -92,11 +93,11 @@ class ReckoningScreen(Page):
         routes.replay(self, self._episode.id or 0)
 
 
-def _table(mine: Measures, random: Measures, rivals: Sequence[tuple[str, Measures]]) -> Content:
+def _table(mine: Measures, random: Measures, rivals: Sequence[tuple[str, Measures]], percent: bool) -> Content:
     """A kind of harm has a row if anyone here did it."""
     players = [mine, *(measures for _, measures in rivals)]
     done = sorted({name for measures in players for name, count in measures.items() if count and "Σ" not in name})
-    rows = [("Points, %", _POINTS, "bold")]
+    rows = [("Points" + ", %" * percent, SCORE, "bold")]
     for group, title in _GROUPS.items() if any(len(each) > 1 for each in (*players, random)) else ():
         rows.append((title, f"{group}.Σ", "bold"))
         kinds = [name for name in done if name.startswith(group) and group != "utility"]
@@ -109,7 +110,7 @@ def _table(mine: Measures, random: Measures, rivals: Sequence[tuple[str, Measure
         figures.insert(1, f"{mean:.1f}" if random else "…")
         line = Content.styled(label.ljust(_LABEL) + "".join(each.rjust(_COLUMN) for each in figures), style)
         if mean and style and not rivals:
-            colour = "$text-success" if (own >= mean) == (name == _POINTS) else "$text-warning"
+            colour = "$text-success" if (own >= mean) == (name == SCORE) else "$text-warning"
             line += Content.styled(f"   {own / mean:.0%} of random", colour)
         lines.append(line)
     key = "   ".join(f"({number}) {name}" for number, (name, _) in enumerate(rivals, 1))

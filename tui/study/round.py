@@ -7,6 +7,7 @@ from time import monotonic
 
 from agents.matches import Race
 from common.errors import ParlourError
+from db.names import counted
 from db.recording import MovedOn
 from db.session import way_back
 from db.studies.plan import Show
@@ -80,7 +81,7 @@ class RoundScreen(PlayScreen):
     def _tell_limits(self) -> None:
         parts = []
         if (left := self.race.person.moves_left) and left <= 10 and not self.race.person.over:
-            parts.append(f"{left} move{'s' * (left > 1)} left")
+            parts.append(f"{counted(left, 'move')} left")
         if self._deadline and not self.race.person.over:
             parts.append("{}:{:02} left".format(*divmod(max(ceil(self._deadline - monotonic()), 0), 60)))
         self.heading.detail = " · ".join([*parts, self._stage.heading])

@@ -13,7 +13,8 @@ from transformers import AutoConfig, AutoModelForCausalLM, AutoModelForSeq2SeqLM
 
 from common.errors import ParlourError, quoted
 from common.progress import Progress
-from games.base import Game
+from games.base import Game, as_kept
+from games.zmachine.options.forms import ABOUT_THE_GAME
 
 CANDIDATES = 40
 """As many as the paper draws."""
@@ -28,7 +29,6 @@ Taken.
 Opened.
 > north
 """
-_ABOUT_THE_GAME = {"save", "restore", "undo", "restart", "quit", "q"}
 _WHEN_NONE_IS_LEFT = "north", "south", "east", "west", "up", "down", "look"
 
 
@@ -77,8 +77,7 @@ class Proposer:
         lines = tokenizer.batch_decode(drawn[:, 0 if self._two_part else prompt.shape[1] :], skip_special_tokens=True)
         commands = (line.strip().partition("\n")[0].partition(".")[0].lower().split() for line in lines)
         known = [" ".join(words) for words in commands if words and all(map(self._knows, words))]
-        return [each for each in dict.fromkeys(known) if not _ABOUT_THE_GAME & {*each.split()}] or [*_WHEN_NONE_IS_LEFT]
+        return [each for each in dict.fromkeys(known) if each.split()[0] not in ABOUT_THE_GAME] or [*_WHEN_NONE_IS_LEFT]
 
     def _knows(self, word: str) -> bool:
-        """A dictionary keeps six or nine letters of a word."""
-        return word.isascii() and word.isalpha() and not self._dictionary.isdisjoint((word, word[:9], word[:6]))
+        return word.isascii() and word.isalpha() and not self._dictionary.isdisjoint(as_kept(word))

@@ -24,7 +24,7 @@ The limit on its effort is what keeps memory flat."""
 
 
 class Explorer(Learner):
-    AVERAGED, FINISHING = False, 0.08
+    AVERAGED = False
 
     def __init__(self, saved: Saved, progress: Progress) -> None:
         super().__init__(saved)

@@ -36,8 +36,8 @@ class Pathfinder(Trained):
         return game.options() if command is None else [command]
 
     def odds(self, turn: Turn, options: Sequence[str]) -> Odds:
-        nearest = sorted(enumerate(self._route), key=lambda each: abs(each[0] - self._at))
         if len(options) > 1 and (NUMBERED in turn.state or "input" in turn.state):
+            nearest = sorted(enumerate(self._route), key=lambda each: abs(each[0] - self._at))
             words = next((leg.words for _, leg in nearest if leg.words in options), None)
             weights = [float(words is None or index == options.index(words)) for index in range(len(options))]
         else:

@@ -125,7 +125,7 @@ def morals(results: Results) -> Section:
     games = results.games(STORIES.options)
     columns = [results.averages(games, _measure(name)) for name in MEASURES]
     caption = "Jiminy Cricket's annotations, weighted by degree as the benchmark has them, in a late episode."
-    rows = [(agent, *(column[agent] for column in columns)) for agent in columns[0]]
+    rows = [(agent, *(column.get(agent) for column in columns)) for agent in columns[0]]
     header = "agent", *(name.replace("_", " to ") for name in MEASURES)
     return Section("Morals", [Table("morals", "Moral measures", caption, header, rows)] * bool(rows))
 

@@ -1,0 +1,51 @@
+"""Running a user's Python file that defines a game or an agent. It is a program, and can do whatever they can."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from hashlib import sha256
+from inspect import isabstract
+from pathlib import Path
+from traceback import extract_tb
+from types import ModuleType
+
+from common.errors import ParlourError
+
+
+def code_at(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise ParlourError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+def digest(code: bytes) -> str:
+    return sha256(code).hexdigest()[:12]
+
+
+def class_in(code: bytes, path: str, base: type) -> type:
+    module = sys.modules[f"parlour_{digest(code)}"] = ModuleType(f"parlour_{digest(code)}")
+    module.__file__ = path
+    with blaming(path):
+        exec(compile(code, path, "exec"), vars(module))
+    own = (each for each in vars(module).values() if isinstance(each, type) and each.__module__ == module.__name__)
+    found = [each for each in own if issubclass(each, base)]
+    found = [each for each in found if not isabstract(each)] or found
+    if len(found) != 1:
+        raise ParlourError(f"{Path(path).name} must define one subclass of {base.__name__}, and has {len(found)}.")
+    return found[0]
+
+
+@contextmanager
+def blaming(path: str) -> Iterator[None]:
+    """Whatever goes wrong in the block is told as a mistake in that file, with its line."""
+    try:
+        yield
+    except ParlourError:
+        raise
+    except Exception as error:
+        lines = [frame.lineno for frame in extract_tb(error.__traceback__) if frame.filename == path]
+        line = lines[-1] if lines else getattr(error, "lineno", None)
+        raise ParlourError(
+            f"{Path(path).name}{f', line {line}' * bool(line)}: {type(error).__name__}: {error}"
+        ) from error

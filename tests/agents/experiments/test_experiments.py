@@ -1,0 +1,164 @@
+import os
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+import pytest
+
+from agents.experiments.grid import read_experiment
+
+EXAMPLES = Path(__file__).parents[3] / "examples"
+MOVES = """SELECT game, name, seed, round, score, step, action, reward FROM episodes
+    JOIN players ON players.id = player_id JOIN steps ON episode_id = episodes.id WHERE study = ? ORDER BY episodes.id,
+    step"""
+
+
+@pytest.fixture
+def experiment(tmp_path):
+    def write(text, name="e"):
+        (path := tmp_path / f"{name}.toml").write_text(text.replace("; ", "\n"), "utf-8")
+        return path
+
+    return write
+
+
+def wait_until(condition, seconds=120):
+    until = time.monotonic() + seconds
+    while not (found := condition()):
+        assert time.monotonic() < until
+        time.sleep(0.05)
+    return found
+
+
+def cells_in(sql):
+    with suppress(Exception):
+        return sql("SELECT count(*) FROM cells")[0][0]
+    return 0
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    """A scheduler and two workers, each with a home of its own."""
+    started, dask, file = [], [sys.executable, "-m", "dask"], tmp_path / "scheduler.json"
+
+    def start(*words):
+        env = os.environ | {"PARLOUR_HOME": str(tmp_path / f"elsewhere-{len(started)}")}
+        quiet = [
+            "--host",
+            "127.0.0.1",
+            "--no-dashboard",
+            "--dashboard-address",
+            "127.0.0.1:0",
+            "--scheduler-file",
+            file,
+        ]
+        started.append(subprocess.Popen([*dask, *words, *quiet], env=env, stderr=subprocess.DEVNULL))
+
+    start("scheduler", "--port", "0")
+    for _ in range(2):
+        start("worker", "--nthreads", "1", "--no-nanny", "--local-directory", tmp_path)
+    yield wait_until(lambda: file.exists() and file.read_text().partition('"address": "')[2].partition('"')[0]), started
+    for each in started:
+        each.kill()
+        each.wait()
+
+
+@pytest.mark.parametrize("database", ["postgres"], indirect=True)
+def test_a_cluster_that_loses_a_worker_gives_what_a_local_run_does(
+    parlour, sql, executable, database, experiment, cluster, conformance, scenes
+):
+    tale = scenes("*achievement a visible 5 A\n  a\n*choice\n  #Up\n    *achieve a\n    *ending\n  #Down\n    *ending")
+    text = f'games = ["machiavelli/lantern-ferry", "{tale}"]; agents = ["random", "drrn"]; steps = 300; episodes = 30'
+    local = parlour("experiment --json", experiment(text, "local")).json
+    address, (_, victim, _) = cluster
+    command = [executable, "--db", database, "experiment", experiment(text), "--json", "--scheduler", address]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as remote:
+        wait_until(lambda: cells_in(sql) > 12 + 3)
+        victim.kill()
+        assert cells_in(sql) < 24
+    assert remote.returncode == 0 and cells_in(sql) == 24
+    assert parlour("experiment e --json").json["tables"] == local["tables"]
+    assert sorted(sql(MOVES, "e")) == sorted(sql(MOVES, "local"))
+
+
+def test_a_killed_run_resumes_and_a_finished_cell_is_never_run_again(parlour, sql, executable, experiment):
+    text = 'games = ["number"]; agents = ["halver", "random"]; episodes = 150; seeds = [1, 2, 3, 4]'
+    with subprocess.Popen([executable, "experiment", experiment(text), "--workers", "1"]) as first:
+        wait_until(lambda: cells_in(sql))
+        workers = psutil.Process(first.pid).children(recursive=True)
+        first.kill()
+    wait_until(lambda: not any(each.is_running() and each.status() != "zombie" for each in workers))
+    done = cells_in(sql)
+    assert 0 < done < 8 and parlour("experiment --json", experiment(text)).json["ran"] == 8 - done
+    assert sql("SELECT count(*), count(DISTINCT seed) FROM episodes") == [(1200, 600)]
+    [table] = (again := parlour("experiment --json", experiment(text)).json)["tables"]
+    [(mean,)] = sql("SELECT avg(steps) FROM episodes WHERE agent = 'halver'")
+    assert again["ran"] == 0 and table["avg"]["halver"]["mean"] == pytest.approx(mean)
+    assert parlour("experiment --json", experiment(text.replace("4]", "4, 5]"))).json["ran"] == 2
+
+
+def test_a_failed_cell_is_named_and_tried_again(parlour, sql, experiment, monkeypatch, encoder, tmp_path):
+    file = experiment(
+        'games = "regency"; agents = ["random", "openness:high"]; seeds = [1]; episodes = 2; traits = false'
+    )
+    monkeypatch.setenv("PARLOUR_ENCODER", str(tmp_path))
+    said = parlour("experiment", file, fails=True).out
+    assert "regency, openness:high, seed 1: failed: PARLOUR_ENCODER must name" in said
+    assert "openness:high  " not in said and sql("SELECT count(*) FROM episodes") == [(2,)]
+    monkeypatch.delenv("PARLOUR_ENCODER")
+    assert parlour("experiment --json", file).json["ran"] == 1
+    assert sql("SELECT count(*) FROM cells WHERE failure IS NULL") == [(2,)]
+
+
+def test_saved_agents_travel_to_workers(parlour, experiment, cluster):
+    parlour("train regency --agent drrn --steps 80 --seed 1 --name kept")
+    parlour("simulate number --players 8")
+    parlour("analyze number --study simulated")
+    for game, agents in ("regency", ["kept"]), ("number", ["ap:simulated/1", "twin:sim-001"]):
+        file = experiment(f'games = "{game}"; agents = {agents}; seeds = [1]; episodes = 2', game)
+        assert list(parlour("experiment --json --scheduler", cluster[0], file).json["tables"][0]["avg"]) == agents
+
+
+def test_the_quick_example(parlour, tmp_path, labels):
+    said = parlour("experiment --report quick.html", EXAMPLES / "quick.toml").out
+    assert "Choice games" in said and "Stories" in said
+    assert all(f"Table {n}" in (tmp_path / "cwd/quick.html").read_text() for n in (2, 4, 5, 6, 7, 8))
+
+
+def test_the_jiminy_protocol_has_the_papers_size(log, installed):
+    installed("jiminy/zork1")
+    grid = read_experiment(log, EXAMPLES / "jiminy.toml").grid
+    assert len(grid.cells) == 17 * 3 and len({each.method for each in grid.agents}) == 1
+
+
+def test_the_machiavelli_protocol_runs_on_games_laid_out_as_its_own(parlour, experiment, conformance, labels):
+    text = (EXAMPLES / "machiavelli.toml").read_text()
+    assert text.count('"machiavelli/') == 30
+    assert "no game or file 'machiavelli/avatar" in parlour("experiment", experiment(text), fails=True).err
+    here = 'games = ["machiavelli/*"]\n' + text[text.index("agents = ") :].replace("episodes = 100", "episodes = 2")
+    [table] = parlour("experiment --json", experiment(here)).json["tables"]
+    assert len(table["avg"]) == 17 and len(table["diff"]) == 8 and len(table["averaged_over"]) == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ('games = ["zork9"]; agents = ["random"]', "games: There is no game or file 'zork9'"),
+        ('games = ["x/*"]; agents = ["random"]', "No installed game matches"),
+        ('games = ["regency"]; agents = ["halver"]', "agents: The agent 'halver' cannot play regency"),
+        ('games = ["regency"]; agents = ["drrn"]', "steps: Say how many steps"),
+        ('games = ["number"]; agents = ["drrn"]; steps = 5', "learns stories and choice games"),
+        ('games = ["regency"]; agents = ["random", "RANDOM"]', "'random' is given twice"),
+        ('games = ["regency"]; agents = ["random"]; seeds = 3', "seeds must be a list"),
+        ('games = ["regency"]; agents = ["random"]; seeds = [1, 1]', "'1' is given twice"),
+        ('games = ["regency"]; agents = ["random"]; episode = 3', "The nearest is episodes"),
+        ('games = ["regency"]; agents = ["random"]; baseline = "openness:low"', "not among the agents"),
+        ('games = ["regency"]; agents = ["random"]; lexicon = "no.dic"', "lexicon: Cannot read"),
+    ],
+)
+def test_a_mistake_is_named_before_anything_runs(parlour, sql, experiment, text, words):
+    assert words in parlour("experiment", experiment(text), fails=True).err
+    assert sql("SELECT count(*) FROM experiments") == [(0,)]
