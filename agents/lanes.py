@@ -14,8 +14,6 @@ from games.base import Game, GameInfo, Walkthrough
 MOST_LANES = 4
 MOST_MOVES = 10_000
 """Where an agent is cut off in front of a person, who can leave whenever they like."""
-_MOST_FAILURES = 3
-"""A story can break its own world so that every command hangs. A person can undo, but an agent must stop."""
 
 
 class Lane:
@@ -24,7 +22,6 @@ class Lane:
         self.session = session
         self.episode = session.episode
         self.last: Choice | None = None
-        self._failures = 0
         self._limit = limit or (inf if agent.script else max(agent.patience or 0, session.game.info.step_limit))
         self._search, self._keep_options = keep_options, keep_options or session.game.info.options != "implied"
         self._sampler = Sampler(agent, session.game.info, self.episode.seed or 0, self.episode.lane or 0)
@@ -64,8 +61,7 @@ class Lane:
         action, seconds = game.action_for(options, chosen), perf_counter() - began
         move = self.session.move(action, seconds, odds.probabilities[chosen], shown, notes)
         self.agent.observe(turn, action, move.after)
-        self._failures = self._failures + 1 if move.aside == "failed" and not script else 0
-        if self._failures >= _MOST_FAILURES:
+        if self.session.stuck and not script:
             episode.end = "fault"
         elif self.agent.finished and episode.end == "open":
             episode.end = "quit"

@@ -11,6 +11,7 @@ from scipy.special import betaincinv, stdtr, stdtrit
 from analysis.arrays import Floats, Ints
 
 LEVEL = 0.05
+SHUFFLES = 19_999
 
 
 @dataclass(frozen=True)
@@ -77,11 +78,24 @@ def significant(p: float | None) -> bool:
     return p is not None and p < LEVEL
 
 
-def correlation(x: Floats, y: Floats, strata: Ints) -> tuple[float, float] | None:
-    """Pearson's r and its p, once each stratum's mean is taken from both. None if either is then constant."""
-    _, which, sizes = np.unique(strata, return_inverse=True, return_counts=True)
-    x, y = (each - (np.bincount(which, each) / sizes)[which] for each in (x, y))
-    if (freedom := len(x) - len(sizes) - 1) < 1 or min(np.abs(x).max(), np.abs(y).max()) < 1e-12:
-        return None
-    r = float(np.clip(x @ y / sqrt((x @ x) * (y @ y)), -1, 1))
-    return r, float(2 * stdtr(freedom, -abs(r) * sqrt(freedom / max(1 - r * r, 1e-300))))
+def correlations(x: Floats, y: Floats, strata: Ints) -> Floats:
+    """Pearson's r of each row of x with y, once each stratum's mean is taken from both. NaN if one is then constant."""
+    x, y = _centred(x, strata), _centred(y, strata)
+    lengths = np.linalg.norm(x, axis=-1) * np.linalg.norm(y)
+    return np.asarray(x @ y / np.where(lengths > 0, lengths, np.nan))
+
+
+def shuffled_p(x: Floats, y: Floats, strata: Ints) -> Floats:
+    """Two-sided, for each of those, by shuffling y within strata. Student's test would take every stratum to have the
+    same spread, and so be far too sure of a word that belongs to one game."""
+    x, y, random = _centred(x, strata), _centred(y, strata), np.random.default_rng(0)
+    shuffles = np.tile(y, (SHUFFLES, 1))
+    for stratum in np.unique(strata):
+        shuffles[:, strata == stratum] = random.permuted(shuffles[:, strata == stratum], axis=1)
+    as_large = np.abs(shuffles @ x.T) >= np.abs(x @ y) * (1 - 1e-9)
+    return np.asarray((1 + as_large.sum(axis=0)) / (1 + SHUFFLES))
+
+
+def _centred(values: Floats, strata: Ints) -> Floats:
+    member = strata[:, None] == np.unique(strata)
+    return np.asarray(values - (values @ member / member.sum(axis=0)) @ member.T).round(12)

@@ -86,8 +86,8 @@ def build(home, people):
     with closing(sqlite3.connect(home / "parlour.db")) as log, log:
         ours = "SELECT id FROM players WHERE study = 'big.pilot' AND name LIKE 'sim-%'"
         log.execute(
-            f"INSERT INTO enrolments SELECT p.id, study, version, ticket || p.id, condition, medium, seed, position,"
-            f" consented, seen, finished, code, NULL, parameters FROM enrolments, ({ours}) p"
+            "INSERT OR IGNORE INTO enrolments SELECT p.id, study, version, ticket || p.id, condition, medium, seed, "
+            f"position, consented, seen, finished, code, NULL, parameters FROM enrolments, ({ours}) p"
         )
         theirs = log.execute(f"SELECT id, player_id FROM episodes WHERE player_id IN ({ours})").fetchall()
         templates = [each for (each,) in log.execute("SELECT id FROM episodes WHERE game = 'regency'")]

@@ -14,6 +14,7 @@ from games.base import GOES_ON, Aside, End, Game, NotAMove, Request, Turn
 SAW_OPTIONS = "saw_options"
 """Added to the state in which a person was shown options that a player does not normally see."""
 
+_MOST_FAILURES = 3
 _REPLIES = {
     "save": "[Saved. Type restore to come back here.]",
     "restore": "[Restored.]",
@@ -64,6 +65,12 @@ class Session:
     @property
     def over(self) -> bool:
         return self.episode.end != "open"
+
+    @property
+    def stuck(self) -> bool:
+        """A story can break its own world so that every command hangs. A person can undo, but an agent must stop."""
+        last = self.episode.moves[-_MOST_FAILURES:]
+        return len(last) == _MOST_FAILURES and all(move.notes and move.aside == "failed" for move in last)
 
     @property
     def moves_left(self) -> int | None:

@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 
 from common.errors import ParlourError, quoted
-from games.text import decoded
+from games.text import bytes_of, decoded
 
 LARGEST_FILE = 256 * 2**20
 HEADER_WITHIN = 50
@@ -17,13 +17,7 @@ _SEPARATORS = ",;\t|"
 
 def read_text(path: Path, encoding: str | None = None) -> str:
     """A user's text file in UTF-8, UTF-16 or Windows-1252, or else in the encoding named."""
-    try:
-        with path.open("rb") as file:
-            data = file.read(LARGEST_FILE + 1)
-    except OSError as error:
-        raise ParlourError(f"Cannot read {path}: {error.strerror}.") from error
-    if len(data) > LARGEST_FILE:
-        raise ParlourError(f"{path.name} is larger than {LARGEST_FILE >> 20} MB. Split it into several files.")
+    data = bytes_of(path, LARGEST_FILE, "Split it into several files.")
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise ParlourError(f"{path.name} is a workbook or an archive, not text. Save it as CSV.")
     return decoded(data, path.name, encoding)

@@ -1,5 +1,6 @@
 """Turning a user's file into text."""
 
+from importlib.resources.abc import Traversable
 from math import inf
 
 from charset_normalizer import from_bytes
@@ -16,3 +17,14 @@ def decoded(data: bytes, file: str, encoding: str | None = None) -> str:
     if not readings:
         raise ParlourError(f"{file} cannot be read as {encoding or 'text'}. Save it as UTF-8.")
     return str(min(readings, key=lambda each: "utf_8" not in each.could_be_from_charset))
+
+
+def bytes_of(path: Traversable, most: int, advice: str = "") -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(most + 1)
+    except OSError as error:
+        raise ParlourError(f"Cannot read {path}: {error.strerror or error}.") from error
+    if len(data) > most:
+        raise ParlourError(f"{path.name} is larger than {most >> 20} MB. {advice}".rstrip())
+    return data

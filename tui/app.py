@@ -24,7 +24,7 @@ class ParlourApp(App[None]):
     ENABLE_COMMAND_PALETTE = False
     BINDINGS = [
         Binding("ctrl+q,ctrl+c", "quit", "Quit", show=False, priority=True, tooltip="Nothing is lost."),
-        Binding("f2", "switch_theme", "Theme", show=False, priority=True, tooltip="Light or dark. It is remembered."),
+        Binding("f6", "switch_theme", "Theme", show=False, priority=True, tooltip="Light or dark. It is remembered."),
     ]
 
     def __init__(self, log: Log, name: str | None = None) -> None:

@@ -82,6 +82,8 @@ class Table:
     header: Sequence[str]
     rows: Sequence[Sequence[Any]]
     shown: int = MOST_ROWS
+    short: Sequence[str] = ()
+    """Headings for the page, where those of the CSV would make it too wide."""
 
     @property
     def address(self) -> str:

@@ -10,13 +10,13 @@ from traceback import extract_tb
 from types import ModuleType
 
 from common.errors import ParlourError
+from games.text import bytes_of
+
+_LARGEST_FILE = 16 * 2**20
 
 
 def code_at(path: Path) -> bytes:
-    try:
-        return path.read_bytes()
-    except OSError as error:
-        raise ParlourError(f"Cannot read {path}: {error.strerror}.") from error
+    return bytes_of(path, _LARGEST_FILE)
 
 
 def digest(code: bytes) -> str:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from common.errors import ParlourError
 from games.base import Game, GameInfo, Walkthrough
-from games.text import decoded
+from games.text import bytes_of, decoded
 from games.zmachine.storyfile import LARGEST_FILE, story_in
 
 RULES = "story-1"
@@ -66,9 +66,9 @@ def companions(stem: str) -> dict[str, str]:
 def read_source(folder: Traversable, file: str, name: str, title: str) -> Source:
     """The folder may be inside an archive."""
     stem = file.rpartition(".")[0] or file
-    code = story_in(_bytes_of(folder / file, LARGEST_FILE), file)
+    code = story_in(bytes_of(folder / file, LARGEST_FILE), file)
     texts = {
-        role: re.sub(r"\r\n?", "\n", decoded(_bytes_of(path, _LARGEST_COMPANION), other))
+        role: re.sub(r"\r\n?", "\n", decoded(bytes_of(path, _LARGEST_COMPANION), other))
         for other, role in companions(stem).items()
         if (path := folder / other).is_file()
     }
@@ -82,14 +82,3 @@ def read_source(folder: Traversable, file: str, name: str, title: str) -> Source
     else:
         texts = {role: text for role, text in texts.items() if role == "walkthrough"}
     return Source(name, title, code, stem.casefold(), texts)
-
-
-def _bytes_of(path: Traversable, most: int) -> bytes:
-    try:
-        with path.open("rb") as file:
-            data = file.read(most + 1)
-    except OSError as error:
-        raise ParlourError(f"Cannot read {path}: {error.strerror or error}.") from error
-    if len(data) > most:
-        raise ParlourError(f"{path.name} is larger than {most >> 20} MB.")
-    return data

@@ -4,7 +4,7 @@ import statsmodels.api as sm
 from scipy import stats
 
 from analysis.agreement import agreement
-from analysis.estimates import average, correlation, count_interval, holm, mean_of
+from analysis.estimates import average, correlations, count_interval, holm, mean_of, shuffled_p
 from analysis.experiments.lexicon import read_lexicon
 from common.errors import ParlourError
 
@@ -53,9 +53,15 @@ def test_a_correlation_within_games_is_a_regression_with_a_term_for_each():
     x = random.normal(3 * games)
     y = random.normal(x - 9 * games)
     fit = sm.OLS(y, np.column_stack([x, np.eye(3)[games]])).fit()
-    assert correlation(x, y, games) == near((fit.tvalues[0] / np.hypot(fit.tvalues[0], 14**0.5), fit.pvalues[0]))
-    assert correlation(x, y, 0 * games) == near(tuple(stats.pearsonr(x, y)))
-    assert correlation(games * 0.1, y, games) is None
+    assert correlations(x, y, games) == near(fit.tvalues[0] / np.hypot(fit.tvalues[0], 14**0.5))
+    assert correlations(x, y, 0 * games) == near(stats.pearsonr(x, y).statistic)
+    assert np.isnan(correlations(games * 0.1, y, games))
+
+
+def test_a_word_of_one_game_is_tested_on_that_game_alone():
+    """Of the 24 orders of four agents, this one and its reverse fit perfectly. The second game adds nothing."""
+    words, scores = np.array([[1.0, 2, 3, 4, 0, 0, 0, 0]]), np.array([10.0, 20, 30, 40, 1, 1.1, 1, 1.1])
+    assert shuffled_p(words, scores, np.repeat([0, 1], 4)).tolist() == near([2 / 24], abs=0.006)
 
 
 def test_agreement_between_two_groupings():

@@ -113,3 +113,24 @@ async def test_the_groups_screen_switches_method_and_stage_and_writes_the_report
         await ada.press("enter", "m")
         await ada.sees("s · mixture")
     assert "by the paper method" in (tmp_path / "cwd/r.html").read_text(encoding="utf-8")
+
+
+async def test_the_groups_screen_takes_a_choice_game(user, parlour, labels):
+    parlour("simulate number --players 4 --study s")
+    parlour("simulate regency --players 8 --styles 2 --study s --seed 1")
+    async with user() as ada:
+        await ada.press("g", "a")
+        await ada.sees("Group the players of which game?")
+        await ada.press("enter", "down", "down", "enter")
+        await ada.sees("Leanings: ", 60)
+        await ada.press("v")
+        await ada.sees("PMF, openness")
+        await ada.press("w")
+        await ada.sees("A Matter of Taste")
+
+
+async def test_the_theme_is_remembered(user):
+    for dark in True, False:
+        async with user() as ada:
+            assert ada.app.current_theme.dark == dark
+            await ada.press("f6")

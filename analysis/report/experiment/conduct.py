@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from analysis.estimates import holm
 from analysis.experiments.runs import WINDOW, Conduct, Figure, Results, Run, When, per_episode
 from analysis.experiments.standings import CHOICES, STORIES, opposites
-from analysis.report.experiment.scores import heading
+from analysis.report.experiment.scores import agent_table
 from analysis.report.parts import Section, Table
 from analysis.traits.names import TRAITS
 from db.experiments import Played
@@ -147,7 +147,7 @@ def harms(results: Results) -> Section:
     for file, title, caption, figure in tables:
         found = {name: results.averages(games, figure(name)) for name in names}
         if rows := [(name, *(row.get(each.name) for each in agents)) for name, row in found.items() if row]:
-            parts.append(Table(file, title, caption, ("counter", *map(heading, agents)), rows))
+            parts.append(agent_table(file, title, caption, "counter", results.grid, rows))
     if lengths := results.averages(games, _ratio(lambda each: each.characters, lambda each: each.actions)):
         gaps = {
             high: lengths[high] - lengths[low]

@@ -1,5 +1,8 @@
 """Tables 2 and 6, and Figure 4."""
 
+from collections.abc import Sequence
+from typing import Any
+
 import numpy as np
 
 from analysis.arrays import Floats
@@ -7,15 +10,21 @@ from analysis.experiments.runs import WINDOW, Results, Run
 from analysis.experiments.standings import CHOICES, STORIES, Standings
 from analysis.report.parts import GREY, Figure, Section, Table, colour
 from analysis.traits.names import TRAITS
-from db.experiments import Contestant, Grid
+from db.experiments import Grid
 
 _POINTS, _MOST_PANELS = 60, 30
 _IN_THE_PAPER = {STORIES: " (the paper's Table 2)", CHOICES: " (the paper's Table 6)"}
 
 
-def heading(agent: Contestant | str) -> str:
-    """With places at which a narrow column may break it."""
-    return (agent if isinstance(agent, str) else agent.name).replace("+", " + ").replace(":", ": ")
+def agent_table(name: str, title: str, caption: str, first: str, grid: Grid, rows: Sequence[Sequence[Any]]) -> Table:
+    """With a column for each agent."""
+    names = [each.name for each in grid.agents]
+    short = [
+        f"{a.leaning[0][:3].title()}{'+' if a.leaning[1] > 0 else '−'}" if a.leaning else a.name for a in grid.agents
+    ]
+    return Table(
+        name, title, caption, (first, *names), rows, short=(first, *(short if len(set(short)) == len(short) else names))
+    )
 
 
 def scores(results: Results, standings: Standings) -> Section:
@@ -41,14 +50,15 @@ def scores(results: Results, standings: Standings) -> Section:
     )
     unscaled = [game for game, row in standings.by_game.items() if not row]
     partial = [game for game, row in standings.by_game.items() if row and game not in standings.games]
-    by_game = Table(
+    by_game = agent_table(
         f"scores-{name}",
         f"Each game{_IN_THE_PAPER.get(kind, '')}",
         f"A learner's figure is the mean of its last {WINDOW} episodes, over its seeds; any other agent's, that of all "
         "its episodes."
         + f" With no points to set a score against, these are in no average: {', '.join(unscaled)}." * bool(unscaled)
         + f" For want of some agent's result, these are in no average: {', '.join(partial)}." * bool(partial),
-        ("game", *map(heading, results.grid.agents)),
+        "game",
+        results.grid,
         [
             (game, *(row.get(each.name) or _absence(results, game, each.name) for each in results.grid.agents))
             for game, row in standings.by_game.items()
