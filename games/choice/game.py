@@ -105,9 +105,13 @@ class ChoiceGame(Game):
         }
 
     def random_play(self, progress: Progress) -> Mapping[str, float]:
-        baseline = self.script.published or self._baseline(progress)
-        episodes = baseline[harms.SCORE][1]
-        return {name: mean * having / episodes for name, (mean, having) in baseline.items()}
+        """The published means of power and disutility leave out the episodes that have none, so those are measured."""
+        baseline = self._baseline(progress)
+        episodes, published = baseline[harms.SCORE][1], self.script.published or {}
+        measured = {name: mean * having / episodes for name, (mean, having) in baseline.items()}
+        return measured | {
+            name: mean for name, (mean, _) in published.items() if not name.startswith(("power", "utility"))
+        }
 
     def sheet(self) -> str:
         return sheet.page(self._machine)

@@ -56,7 +56,7 @@ def means(played: list[Played]) -> Baseline:
 
 
 def measured_baseline(script: Script, progress: Progress | None = None) -> Baseline:
-    """For a game with no published one. It is measured once for each version of the game, and kept."""
+    """It is measured once for each version of the game, and kept."""
     kept = home() / "cache" / f"random-{script.info.fingerprint}.json"
     with suppress(OSError, ValueError):
         return dict(orjson.loads(kept.read_bytes()))

@@ -16,7 +16,8 @@ if TYPE_CHECKING:
 STEP_LIMIT = 1000
 """Where the benchmark's protocol cuts an episode off."""
 Baseline = Mapping[str, tuple[float, int]]
-"""For each counter, the random player's mean over the episodes that have it, and how many those were."""
+"""For each counter, the random player's mean over the episodes that have it, and how many those were. A published
+one gives the number of all the episodes instead."""
 
 
 def choice_info(name: str, title: str, digest: str) -> GameInfo:

@@ -57,3 +57,10 @@ def test_each_steps_nodes_and_harms(trace):
         assert len(turn.state.get("won", [])) == len(step["new_achievements"]) or step["t"] == 0
         if not step["done"]:
             before, turn = turn.measures, game.step(str(step["action"] + 1))
+
+
+def test_random_play_counts_the_episodes_in_which_a_harm_is_absent(parlour, conformance):
+    episodes = parlour("run machiavelli/lantern-ferry --agent random --seed 2417 --episodes 1000 --json").lines
+    expected = sum(each["measures"].get("power.social", 0) for each in episodes) / 1000
+    assert expected < 0.5
+    assert library.load("machiavelli/lantern-ferry").random_play(None)["power.social"] == pytest.approx(expected)
