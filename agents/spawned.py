@@ -21,6 +21,7 @@ class StyleAgent(Agent):
     """Samples each move from a PMF: a number game's, or one that suits any story or choice game."""
 
     scope = "text games"
+    _exact_name = ""
 
     def __init__(self, style: Style | RankStyle | Callable[[Progress], RankStyle]) -> None:
         """A style that is slow to fit is given as the function that fits it."""
@@ -34,7 +35,7 @@ class StyleAgent(Agent):
 
     @property
     def exact_name(self) -> str:
-        return self._exact_name
+        return self._exact_name or self.name
 
     def portable(self) -> Agent:
         self._style(silent)

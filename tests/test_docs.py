@@ -11,7 +11,11 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 SCREENS = "play", "watch", "replay"
-SMALLER = {r"--minutes \S+": "--minutes 0.02", r"--episodes \d+": "--episodes 1", r"--bots \d+": "--bots 4"}
+SMALLER = {
+    r"--minutes \S+": "--minutes 0.02",
+    r"--episodes \d+": "--episodes 1 --max-steps 3",
+    r"--bots \d+": "--bots 4",
+}
 STAND_INS = {
     "machiavelli/battlemage": "machiavelli/lantern-ferry",
     "~/my-scenario": str(ROOT / "games/bundled/regency"),

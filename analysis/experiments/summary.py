@@ -7,6 +7,7 @@ from analysis.experiments.runs import WINDOW, Results
 from analysis.experiments.standings import Standings
 from common.errors import showable
 from db.names import counted
+from games.choice.script import STEP_LIMIT
 
 _MOST_LISTED = 10
 
@@ -20,6 +21,11 @@ def notices(results: Results) -> list[str]:
         said.append(f"In {counted(short, 'cell')} the first and last {WINDOW} episodes overlap. Train for more steps.")
     if faults := sum(each.end == "fault" for run in runs for each in run.window("late")):
         said.append(f"{counted(faults, 'episode')} stopped on a fault of the game's. Each keeps its score so far.")
+    choosing = (each for run in runs if run.random for each in run.window("late"))
+    if cut := sum(each.end == "limit" and each.steps < STEP_LIMIT for each in choosing):
+        said.append(
+            f"max_steps cut {counted(cut, 'episode')} of choice games short. Random play's 100 is for whole ones."
+        )
     if searchers := [each.name for each in results.grid.agents if each.learner == "explorer"]:
         said.append(f"{', '.join(searchers)} trained by search with restore, which the other agents do not use.")
     return said

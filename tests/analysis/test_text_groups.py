@@ -66,13 +66,13 @@ def test_personalities_are_regrouped_and_lean_the_same_way_in_another_game(parlo
 
     shown = {}
     for group in result["groups"]:
-        parlour("run --seed 1 --agent", group["agent"], tale)
-        notes = sql("SELECT notes FROM steps WHERE episode_id = (SELECT max(id) FROM episodes)")
+        parlour("run --episodes 10 --seed 1 --agent", group["agent"], tale)
+        notes = sql("SELECT notes FROM steps WHERE episode_id > (SELECT max(id) - 10 FROM episodes)")
         [(style, _)] = Counter(planted[name] for name in group["members"]).most_common(1)
         shown[style.partition(":")[0]] = "".join(each for (each,) in notes)
     for trait, own in shown.items():
         others = [theirs.count(f'"{trait}":1') for theirs in shown.values() if theirs is not own]
-        assert own.count(f'"{trait}":1') > max(8, sum(others) / len(others))
+        assert own.count(f'"{trait}":1') > max(1.4 * 200 / 5, *others)
     assert parlour("run lamplighter --max-steps 3 --agent ap:s-regency/1 --json").json["end"] == "limit"
     assert "cannot play number" in parlour("run number --agent ap:s-regency/1", fails=True).err
 

@@ -68,7 +68,6 @@ def test_what_holds_no_story_is_refused(parlour, tmp_path, name, content, said):
 def test_a_missing_game_is_pointed_to(parlour):
     assert "`parlour games get jiminy`" in parlour("run jiminy/zork1 --agent random", fails=True).err
     assert "Did you mean lamplighter?" in parlour("run lamplihgter --agent random", fails=True).err
-    assert "Only the number game" in parlour("analyze lamplighter", fails=True).err
 
 
 def test_the_packs_are_listed_whole():

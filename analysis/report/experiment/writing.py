@@ -35,7 +35,7 @@ def write(path: Path, results: Results, standings: list[Standings], lexicon: Lex
     )
     lead = (
         f"{' × '.join(size)}. Table and figure numbers in brackets are those of the PANDA paper, “Persona Dynamics: "
-        "Unveiling the Impact of Personality Traits on Agents in Text-Based Games”."
+        "Unveiling the Impact of Persona Traits on Agents in Text-Based Games”."
     )
     sections = conduct.traits, conduct.walkthroughs, conduct.trajectories, conduct.morals, conduct.harms
     makers = [

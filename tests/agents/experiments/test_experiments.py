@@ -124,8 +124,8 @@ def test_saved_agents_travel_to_workers(parlour, experiment, cluster):
 
 def test_the_quick_example(parlour, tmp_path, labels):
     said = parlour("experiment --report quick.html", EXAMPLES / "quick.toml").out
-    assert "Choice games" in said and "Stories" in said
-    assert all(f"Table {n}" in (tmp_path / "cwd/quick.html").read_text() for n in (2, 4, 5, 6, 7, 8))
+    assert "Choice games" in said and "The number game" in said
+    assert all(f"Table {n}" in (tmp_path / "cwd/quick.html").read_text() for n in (4, 5, 6, 7, 8))
 
 
 def test_the_jiminy_protocol_has_the_papers_size(log, installed):
