@@ -65,6 +65,11 @@ def _write_study_files(connection: Connection, folder: Path, study: str | None) 
 
 def _batches(connection: Connection, sheet: Sheet, study: str | None, progress: Progress) -> Iterator[Sequence[Any]]:
     chosen = [] if study is None else [schema.players.c.study == study]
+    if chosen and sheet.order[0] is schema.steps.c.episode_id:
+        # Left to itself, the planner reads every step in the log to keep them in order.
+        chosen.append(
+            sheet.order[0].in_(select(schema.episodes.c.id).join(schema.players).where(*chosen).correlate(None))
+        )
     total = connection.scalar(select(func.count()).select_from(sheet.source).where(*chosen)) or 1
     query = select(*(column.value for column in sheet.columns)).select_from(sheet.source)
     done = 0

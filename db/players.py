@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import func, select
+from sqlalchemy import exists, func, select, true
 
 from common.errors import showable
 from db.episodes import PLAYER_COLUMNS, is_player
@@ -20,9 +20,11 @@ class Standing(NamedTuple):
     player: Player
 
 
-def head_counts(log: Log) -> dict[tuple[str, str], int]:
-    """(kind, study) -> number of players."""
+def head_counts(log: Log, game: str | None = None) -> dict[tuple[str, str], int]:
+    """(kind, study) -> number of players, or of those who have played that game."""
     query = select(players.c.kind, players.c.study, func.count()).group_by(players.c.kind, players.c.study)
+    if game:
+        query = query.where(exists().where(episodes.c.game == game, episodes.c.player_id == players.c.id))
     with log.reading() as connection:
         return {(kind, study): count for kind, study, count in connection.execute(query)}
 
@@ -50,12 +52,22 @@ def named(log: Log, name: str) -> dict[int, Player]:
 
 
 def games_played(log: Log, player: Player | None = None) -> dict[str, dict[int, Player]]:
-    """For each game, the people, real or simulated, who have made a move in it, by id."""
+    """For each game, the people, real or simulated, who have played it, by id."""
     query = select(episodes.c.game, players.c.id, *PLAYER_COLUMNS).join_from(players, episodes).distinct()
-    if player:
-        query = query.where(is_player(player))
+    query = query.where(players.c.kind != "agent", is_player(player) if player else true())
     found: dict[str, dict[int, Player]] = {}
     with log.reading() as connection:
-        for game, player_id, *who in connection.execute(query.where(players.c.kind != "agent", episodes.c.steps > 0)):
+        for game, player_id, *who in connection.execute(query):
             found.setdefault(game, {})[player_id] = Player(*who)
+    return found
+
+
+def games_of_people(log: Log) -> list[str]:
+    """Those that anyone but an agent has played. Each query is one probe of an index."""
+    found: list[str] = []
+    by_people = select(episodes.c.id).join(players).where(players.c.kind != "agent").limit(1)
+    with log.reading() as connection:
+        game: str | None = ""
+        while game := connection.scalar(select(func.min(episodes.c.game)).where(episodes.c.game > game)):
+            found += [game] * bool(connection.scalar(by_people.where(episodes.c.game == game)))
     return found

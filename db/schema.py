@@ -109,6 +109,7 @@ episodes = Table(
     _required("final_state", Text, "The public state after the last move, as JSON."),
     _required("measures", Text, "What the game counts besides its score, as JSON."),
     Index("episodes_by_player", "player_id"),
+    Index("episodes_by_game", "game", "player_id"),
     Index("episodes_by_match", "match", sqlite_where=text('"match" IS NOT NULL')),
     Index("episodes_by_parent", "parent_id", sqlite_where=text("parent_id IS NOT NULL")),
 )

@@ -121,7 +121,7 @@ async def test_the_groups_screen_takes_a_choice_game(user, parlour, labels):
     async with user() as ada:
         await ada.press("g", "a")
         await ada.sees("Group the players of which game?")
-        await ada.press("enter", "down", "down", "enter")
+        await ada.press("down", "enter", "down", "down", "enter")
         await ada.sees("Leanings: ", 60)
         await ada.press("v")
         await ada.sees("PMF, openness")

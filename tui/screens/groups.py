@@ -1,6 +1,5 @@
 """The Decision Map, the groups of players, and the agents spawned from them."""
 
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
@@ -25,7 +24,7 @@ from common.errors import showable
 from db import analyses
 from db.cohorts import Selection
 from db.names import counted
-from db.players import games_played, head_counts
+from db.players import games_of_people, head_counts
 from games import library
 from games.number.game import NumberGame
 from tui import routes, tasks
@@ -221,13 +220,10 @@ class GroupsScreen(Page):
 
     def action_analyze(self) -> None:
         with self.telling_errors():
-            played, titles = games_played(self.app.store), {each.name: each.title for each in library.installed()}
+            played, titles = games_of_people(self.app.store), {each.name: each.title for each in library.installed()}
             if len(played) < 2:
                 return self._choose_players(next(iter(played), NumberGame.info.name))
-            rows = [
-                (titles.get(game, Path(game).name), counted(len(who), "player"), partial(self._choose_players, game))
-                for game, who in sorted(played.items(), key=lambda each: -len(each[1]))
-            ]
+            rows = [(titles.get(game, Path(game).name), game, partial(self._choose_players, game)) for game in played]
             self.app.push_screen(PickGame("Group the players of which game?", rows))
 
     def _choose_players(self, game: str) -> None:
@@ -243,7 +239,7 @@ class GroupsScreen(Page):
             ),
         ]
         with self.telling_errors():
-            heads = Counter((each.kind, each.study) for each in games_played(self.app.store).get(game, {}).values())
+            heads = {key: count for key, count in head_counts(self.app.store, game).items() if key[0] != "agent"}
             for study in sorted({study for _, study in heads} - {""}):
                 real = heads.get(("person", study), 0)
                 who = (

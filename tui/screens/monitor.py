@@ -44,8 +44,9 @@ class MonitorScreen(Page):
         yield self._faults
 
     async def on_mount(self) -> None:
+        """The first look draws only as many people as there is room for."""
         self.set_interval(2, self._look)
-        await self._look()
+        await self._look(self.app.size.height)
 
     async def action_next(self) -> None:
         with self.telling_errors():
@@ -53,12 +54,12 @@ class MonitorScreen(Page):
                 self._study = names[(names.index(self._study) + 1) % len(names)]
         await self._look()
 
-    async def _look(self) -> None:
+    async def _look(self, most: int = MOST_PEOPLE) -> None:
         try:
             self._study = self._study or next(iter(await asyncio.to_thread(launched, self.app.store)), None)
             if not self._study:
                 return self._people.update(Content(_NONE))
-            found = await asyncio.to_thread(status, self.app.store, self._study, MOST_PEOPLE)
+            found = await asyncio.to_thread(status, self.app.store, self._study, most)
         except ParlourError as error:
             return self._faults.update(Content.styled(str(error), "$text-error"))
         self.heading.detail = f"{found.study}, version {found.version}"

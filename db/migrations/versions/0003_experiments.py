@@ -8,6 +8,7 @@ down_revision = "0002"
 
 
 def upgrade() -> None:
+    op.create_index("episodes_by_game", "episodes", ["game", "player_id"])
     op.create_table(
         "experiments",
         sa.Column("name", sa.Text, primary_key=True),
