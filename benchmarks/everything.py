@@ -1,4 +1,4 @@
-"""Every screen and command, on an almost empty log, on 1,000 people, and on 10,000 people with 5 million steps.
+"""Every screen and command, on an almost empty log, on 1,000 people, and on 10,000 people with nearly 5 million steps.
 
     python benchmarks/everything.py FOLDER [screens | commands] [NAME]...
 

@@ -26,7 +26,7 @@ _DROPOUT = 0.1
 _PRECISION = torch.bfloat16 if torch.cpu.get_capabilities().get("avx512_bf16") else torch.float32
 """Of the large matrix products. Half precision is four times as fast where the processor has it, and slow elsewhere."""
 _NEAR_TIE = 0.001 if torch.float32 == _PRECISION else 0.1
-"""More than a batch's rounding has been seen to move a margin, at each precision."""
+"""At full precision a batch moves a margin by about 0.00001. The figure for half precision is an estimate."""
 
 Row = tuple[str, str]
 """A scene, which may be empty, and an action."""
