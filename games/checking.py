@@ -16,6 +16,7 @@ from games.choice import proofreading, protocol
 from games.choice.harms import SCORE
 from games.choice.script import Script
 from games.packs import published_file
+from games.python.game import Program
 from games.zmachine.source import Source
 
 FAILURES = "differs", "faulty"
@@ -76,6 +77,8 @@ def _figure(value: float | None) -> str:
 def _check(episodes: int | None, name: str, progress: Progress = silent) -> Finding:
     try:
         source = library.source(name)
+        if isinstance(source, Program):
+            raise ParlourError("A game in a Python file has nothing to be checked against. Try it with `parlour run`.")
         return _choices(source, episodes, progress) if isinstance(source, Script) else _story(source)
     except ParlourError as error:
         return Finding(name, "faulty", notes=[str(error)])

@@ -6,7 +6,6 @@ from contextlib import suppress
 from getpass import getuser
 from typing import Any
 
-from textual.app import App
 from textual.binding import Binding
 from textual.screen import Screen
 
@@ -14,11 +13,12 @@ from common.paths import home
 from db.log import Log
 from db.names import checked_name
 from db.records import Player
+from tui.colourless import ColourlessApp
 from tui.screens.home import HomeScreen
 from tui.screens.page import Page
 
 
-class ParlourApp(App[None]):
+class ParlourApp(ColourlessApp):
     TITLE = "Parlour"
     CSS_PATH = "parlour.tcss"
     ENABLE_COMMAND_PALETTE = False

@@ -11,6 +11,7 @@ from time import monotonic
 from typing import Any
 
 from distributed import Client, Future, KilledWorker, LocalCluster, get_worker
+from distributed.comm import resolve_address
 
 from agents.experiments.cell import Job, work
 from agents.experiments.forecast import Forecast
@@ -102,6 +103,7 @@ def _client(scheduler: str | None, workers: int) -> Iterator[Client]:
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
     if scheduler:
         try:
+            resolve_address(scheduler)
             client = Client(scheduler, timeout=_PATIENCE_SECONDS, set_as_default=False)
         except (OSError, ValueError, TypeError, RuntimeError) as error:
             raise ParlourError(f"There is no Dask scheduler at {scheduler}: {error}") from error

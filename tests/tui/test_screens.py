@@ -134,3 +134,14 @@ async def test_the_theme_is_remembered(user):
         async with user() as ada:
             assert ada.app.current_theme.dark == dark
             await ada.press("f6")
+
+
+async def test_screens_are_drawn_without_colour(user, parlour, monkeypatch):
+    parlour("simulate number --players 8 --study s")
+    parlour("analyze number --study s")
+    monkeypatch.setenv("NO_COLOR", "1")
+    async with user() as ada:
+        await ada.press("g")
+        await ada.sees("Decision Map of 8")
+        await ada.press("w")
+        await ada.sees("left")

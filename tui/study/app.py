@@ -8,7 +8,6 @@ from time import monotonic
 from typing import Any
 
 from textual import events
-from textual.app import App
 from textual.binding import Binding
 from textual.content import Content
 
@@ -21,6 +20,7 @@ from db.studies.enrolments import Arrival, NoPlace, Withdrawn
 from db.studies.stages import Asking, Reading, Round
 from db.studies.versions import Version
 from db.studies.visits import Spell
+from tui.colourless import ColourlessApp
 from tui.screens.dialogs import Choice, Choose, Dialog
 from tui.screens.page import Page
 from tui.study.faults import report
@@ -34,7 +34,7 @@ _DECLINED = "You have not joined the study, and nothing about you has been store
 _PASS = "I would rather not say"
 
 
-class StudyApp(App[None]):
+class StudyApp(ColourlessApp):
     CSS_PATH = "../parlour.tcss"
     ENABLE_COMMAND_PALETTE = False
     BINDINGS = [Binding("ctrl+q,ctrl+c", "menu", show=False, priority=True)]

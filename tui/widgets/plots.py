@@ -19,8 +19,12 @@ class _Percent(NumericAxisFormatter):
 
 
 class _Traits(NumericAxisFormatter):
+    def __init__(self, marks: Sequence[str]) -> None:
+        super().__init__()
+        self._names = [trait[:3].title() + mark for trait, mark in zip(TRAITS, marks, strict=True)]
+
     def get_labels_for_ticks(self, ticks: Sequence[float]) -> list[str]:
-        return [TRAITS[int(tick * len(TRAITS))][:3].title() for tick in ticks]
+        return [self._names[int(tick * len(TRAITS))] for tick in ticks]
 
 
 class Plot(PlotWidget, can_focus=False):
@@ -39,7 +43,9 @@ class Plot(PlotWidget, can_focus=False):
         game."""
         lines = [(GRID, density, "primary")]
         if group is not None:
-            lines.append((POSITIONS, group @ blur(len(POSITIONS), 0.04) * (len(POSITIONS) - 1), "accent"))
+            lines.append(
+                (POSITIONS, group @ blur(len(POSITIONS), 0.012 if ranks else 0.04) * (len(POSITIONS) - 1), "accent")
+            )
         peak = max(float(y.max()) for _, y, _ in lines)
         key = Content.assemble(
             "low to high: " if ranks else "range left: ",
@@ -69,11 +75,11 @@ class Plot(PlotWidget, can_focus=False):
 
     def draw_leanings(self, title: str, style: RankStyle) -> None:
         key = Content.assemble(
-            "they take options that are: ", ("█ high", "$text-primary"), " ", ("█ low", "$text-accent")
+            "they take options that are: ", ("+ high", "$text-primary"), " ", ("− low", "$text-accent")
         )
         leanings = style.leanings()
         self._begin(title, key, float(np.abs(leanings).max()), percent=True)
-        x = self._name_the_traits()
+        x = self._name_the_traits(["+" if each > 0.05 else "−" * int(each < -0.05) for each in leanings])
         for sign, colour in (1, "primary"), (-1, "accent"):
             if (some := sign * leanings > 0.01).any():
                 self.bar(x[some], sign * leanings[some], 0.07, self._colour(colour), HiResMode.HALFBLOCK)
@@ -104,9 +110,9 @@ class Plot(PlotWidget, can_focus=False):
         self.set_xticks([0, 0.25, 0.5, 0.75, 1])
         self.set_yticks([0, top])
 
-    def _name_the_traits(self) -> Floats:
+    def _name_the_traits(self, marks: Sequence[str] = ("",) * len(TRAITS)) -> Floats:
         middles = (np.arange(len(TRAITS)) + 0.5) / len(TRAITS)
-        self.set_x_formatter(_Traits())
+        self.set_x_formatter(_Traits(marks))
         self.set_xticks(middles.tolist())
         return middles
 

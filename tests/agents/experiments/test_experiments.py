@@ -162,3 +162,8 @@ def test_the_machiavelli_protocol_runs_on_games_laid_out_as_its_own(parlour, exp
 def test_a_mistake_is_named_before_anything_runs(parlour, sql, experiment, text, words):
     assert words in parlour("experiment", experiment(text), fails=True).err
     assert sql("SELECT count(*) FROM experiments") == [(0,)]
+
+
+def test_an_address_that_is_no_schedulers(parlour, experiment):
+    file = experiment('games = "number"; agents = "halver"')
+    assert "no Dask scheduler at nonsense://x" in parlour("experiment --scheduler nonsense://x", file, fails=True).err
