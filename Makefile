@@ -22,11 +22,11 @@ $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
 .venv/app.stamp: pyproject.toml constraints.txt | $(BIN)/pip
-	@echo "Installing Parlour into .venv. This takes a minute, once."
+	@echo "Installing Parlour into .venv. This takes a few minutes, once: torch is large."
 	$(INSTALL) .
 	@touch $@
 
 .venv/dev.stamp: pyproject.toml constraints.txt | $(BIN)/pip
-	@echo "Installing Parlour and its test tools into .venv. This takes a minute, once."
+	@echo "Installing Parlour and its test tools into .venv. This takes a few minutes, once."
 	$(INSTALL) ".[dev]"
 	@touch $@ .venv/app.stamp

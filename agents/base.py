@@ -60,6 +60,11 @@ class Agent(ABC):
         """A name that will always bring back this very agent."""
         return self.name
 
+    @property
+    def edition(self) -> str:
+        """Differs between any two agents that could play differently."""
+        return self.exact_name
+
     def ready_for(self, game: GameInfo) -> Agent:
         """This agent as it plays that game. Raises if it cannot."""
         if not self.plays(game):

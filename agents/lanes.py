@@ -61,9 +61,9 @@ class Lane:
         action, seconds = game.action_for(options, chosen), perf_counter() - began
         move = self.session.move(action, seconds, odds.probabilities[chosen], shown, notes)
         self.agent.observe(turn, action, move.after)
-        if self.session.stuck and not script:
-            episode.end = "fault"
-        elif self.agent.finished and episode.end == "open":
+        if not script:
+            self.session.end_if_stuck()
+        if self.agent.finished and episode.end == "open":
             episode.end = "quit"
         elif len(episode.moves) >= self._limit and episode.end == "open":
             episode.end = "limit"

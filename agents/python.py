@@ -56,7 +56,7 @@ class Guest(Agent):
         with blaming(self.name):
             if len((odds := self._own.odds(turn, options)).probabilities) != len(options):
                 raise ValueError(f"It gave {len(odds.probabilities)} probabilities for {len(options)} options.")
-            return odds
+            return Odds(map(float, odds.probabilities), odds.shown, odds.words)
 
 
 def guest(name: str) -> Guest:

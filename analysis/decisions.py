@@ -7,7 +7,8 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from analysis.arrays import Flags, Floats, Ints
+from analysis.arrays import Flags, Floats, Ints, shares, tally
+from analysis.decision_map import decision_map
 from analysis.groups.choices import Choices
 from common.progress import Progress, silent
 from db.cohorts import Cohort, Selection, choose
@@ -62,6 +63,14 @@ class Decisions(ABC):
     def needed(self) -> Flags:
         """The moves that a style must keep although they decide nothing."""
         return np.zeros(len(self.ratio), bool)
+
+    def decision_map(self) -> Floats:
+        return decision_map(self.ratio, self.person)
+
+    def ratio_pmf(self, weights: Floats) -> Floats:
+        """On the same axis as the map, in steps of 0.01."""
+        kept = ~np.isnan(self.ratio)
+        return shares(tally((101,), (np.rint(self.ratio[kept] * 100).astype(np.int64),), weights[kept]))
 
     def mean_questions(self) -> float | None:
         """The length of a round, in a game where that tells how well it was played."""

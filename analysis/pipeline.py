@@ -82,7 +82,7 @@ def fit(log: Log, settings: Settings, progress: Progress) -> Fitted:
         counted=dict(Counter(player.kind for player in decisions.people)),
         rounds=len(decisions.round_person),
         left_out=dict(cohort.left_out),
-        density=decision_map(decisions.ratio, decisions.person),
+        density=decisions.decision_map(),
         groups=groups,
         model=estimator.model_,
         cautions=[*_mixed_versions(cohort), *_cautions(estimator, groups)],
@@ -114,17 +114,16 @@ def _name(settings: Settings, game: GameInfo) -> str:
 
 
 def _groups(decisions: Decisions, estimator: Grouping) -> list[Group]:
-    labels, weights, kept = estimator.labels_, estimator.move_weights(decisions), ~np.isnan(decisions.ratio)
-    index = labels[decisions.person[kept]], np.rint(decisions.ratio[kept] * 100).astype(np.int64)
-    ratios = shares(tally((len(estimator.styles_), 101), index, weights[kept]))
+    labels, weights = estimator.labels_, estimator.move_weights(decisions)
     groups = []
     for group, check in enumerate(held_out(decisions, labels, weights)):
         theirs, style = decisions.of(labels == group), estimator.styles_[group]
         questions, stability = theirs.mean_questions(), float(estimator.stability_[group])
         title, sentence = theirs.describe()
+        ratios = theirs.ratio_pmf(weights[labels[decisions.person] == group])
         stable = None if np.isnan(stability) else stability
         groups.append(
-            Group(group + 1, len(theirs.people), title, sentence, style, questions, stable, check, ratios[group])
+            Group(group + 1, len(theirs.people), title, sentence, style, questions, stable, check, ratios)
         )
     return groups
 

@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from itertools import batched
 from pathlib import Path
 from threading import Lock
 
@@ -22,8 +23,7 @@ class Cache:
     def get(self, keys: Sequence[bytes]) -> dict[bytes, bytes]:
         found: dict[bytes, bytes] = {}
         with self._lock, suppress(sqlite3.Error):
-            for start in range(0, len(keys), _KEYS_A_QUERY):
-                some = keys[start : start + _KEYS_A_QUERY]
+            for some in batched(keys, _KEYS_A_QUERY, strict=False):
                 query = f"SELECT key, value FROM kept WHERE key IN ({', '.join('?' * len(some))})"
                 found.update(self._connection.execute(query, some))
         return found

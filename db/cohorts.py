@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import batched
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, select
@@ -70,7 +71,7 @@ def choose(
 ) -> Cohort:
     """`player` and `up_to` narrow it to one player, and to episodes up to that number."""
     check_study(connection, selection.study)
-    facts = "id", "player_id", "end", "steps", "company", "condition", "fingerprint", "practice"
+    facts = "id", "player_id", "end", "steps", "company", "condition", "fingerprint", "practice", "seed"
     origin = enrolments.c.version, imports.c.fingerprint.label("file")
     query = (
         select(*(episodes.c[name] for name in facts), *origin, *PLAYER_COLUMNS)
@@ -95,7 +96,7 @@ def choose(
 
     cohort = Cohort()
     study_of_file: dict[str, str] = {}
-    for episode_id, player_id, end, moves, company, condition, fingerprint, practice, version, file, *who in rows:
+    for episode_id, player_id, end, moves, company, condition, fingerprint, practice, seed, version, file, *who in rows:
         kind, _, study, _ = who
         needs = [{"agent": "agents"}.get(kind, kind), company]
         if selection.condition not in (None, condition):
@@ -112,6 +113,8 @@ def choose(
             reason = "played on another version of the game"
         elif not moves:
             reason = "with no move"
+        elif seed is None and game.options == "searched":
+            reason = "taken over from a game that has been erased"
         elif file and study_of_file.setdefault(file, study) != study:
             reason = "from a file that another study holds too"
         else:
@@ -127,6 +130,6 @@ def choose(
 def moves_of(connection: Connection, rounds: Sequence[Round]) -> Iterator[Sequence[Any]]:
     """Batches of (episode id, state, action, answer), with each episode's moves together and in order."""
     query = select(steps.c.episode_id, steps.c.state, steps.c.action, text_of(steps.c.answer_id))
-    for start in range(0, len(rounds), 2000):
-        wanted = steps.c.episode_id.in_([each.episode_id for each in rounds[start : start + 2000]])
+    for some in batched(rounds, 2000, strict=False):
+        wanted = steps.c.episode_id.in_([each.episode_id for each in some])
         yield connection.execute(query.where(wanted).order_by(steps.c.episode_id, steps.c.step)).all()

@@ -1,6 +1,7 @@
 """Experiments in the log: their grids, and each cell with its episodes."""
 
 from collections.abc import Iterator, Sequence
+from itertools import batched
 from typing import Any, NamedTuple
 
 from orjson import dumps, loads
@@ -43,6 +44,7 @@ class Grid(NamedTuple):
     walkthroughs: list[Cell]
     steps: int | None
     lexicon: str | None
+    labelled: bool = False
 
 
 class Outcome(NamedTuple):
@@ -119,6 +121,23 @@ def record(log: Log, name: str, cell: Cell, result: tuple[bytes, dict[str, Any]]
         connection.execute(insert(cells).values(row))
 
 
+def forget(connection: Connection, agent: str) -> None:
+    """Once an agent's episodes are erased, take its cells and its name out of every experiment. A namesake whose
+    episodes remain keeps both."""
+    remains = select(episodes.c.id).where(episodes.c.id == cells.c.first_episode).exists()
+    connection.execute(delete(cells).where(cells.c.agent == agent, ~remains))
+    kept = select(cells.c.experiment).where(cells.c.agent == agent)
+    others = select(experiments.c.name, experiments.c.grid).where(experiments.c.name.not_in(kept))
+    for name, body in connection.execute(others).all():
+        grid = loads(body)
+        if any(each[0] == agent for each in grid["agents"]):
+            grid["agents"] = [each for each in grid["agents"] if each[0] != agent]
+            grid["cells"] = [each for each in grid["cells"] if Cell(*each).agent != agent]
+            grid["baseline"] = grid["baseline"] if grid["baseline"] != agent else next((a[0] for a in grid["agents"]), "")
+            values = {"file": "# Erased, since it named somebody who has withdrawn.\n", "grid": dumps(grid).decode()}
+            connection.execute(update(experiments).where(experiments.c.name == name).values(values))
+
+
 def played(connection: Connection, ids: range) -> list[Played]:
     columns = (episodes.c[name] for name in ("id", "end", "steps", "score", "final_state", "measures"))
     query = select(*columns).where(episodes.c.id.between(ids.start, ids.stop - 1)).order_by(episodes.c.id)
@@ -129,9 +148,9 @@ def deeds(connection: Connection, ids: Sequence[int], numbered: bool) -> Iterato
     """The moves of some episodes. `numbered` says that an action may be an option's number."""
     offered = text_of(steps.c.options_id) if numbered else null()
     query = select(steps.c.episode_id, steps.c.state, steps.c.action, steps.c.notes, offered)
-    for start in range(0, len(ids), 1000):
+    for some in batched(ids, 1000, strict=False):
         for episode_id, state, action, notes, options in connection.execute(
-            query.where(steps.c.episode_id.in_(ids[start : start + 1000]))
+            query.where(steps.c.episode_id.in_(some))
         ).all():
             state, notes = loads(state), loads(notes or "{}")
             if "aside" not in notes:

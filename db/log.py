@@ -23,6 +23,7 @@ class Log:
         self.address, self.sweep, self.close = backend.address, backend.sweep, backend.engine.dispose
         with self.reading() as connection:
             revision = self._revision(connection)
+        backend.prepare()
         if revision != REVISION:
             self._upgrade()
 
@@ -48,7 +49,6 @@ class Log:
         from alembic import command
         from alembic.config import Config
 
-        self._backend.prepare()
         config = Config()
         config.set_main_option("script_location", "db:migrations")
         # Of many processes that find the log out of date, one upgrades it and the rest then find nothing to do.

@@ -51,10 +51,11 @@ def named(log: Log, name: str) -> dict[int, Player]:
         return {row[0]: Player(*row[1:]) for row in connection.execute(query)}
 
 
-def games_played(log: Log, player: Player | None = None) -> dict[str, dict[int, Player]]:
+def games_played(log: Log, player: Player | None = None, study: str | None = None) -> dict[str, dict[int, Player]]:
     """For each game, the people, real or simulated, who have played it, by id."""
     query = select(episodes.c.game, players.c.id, *PLAYER_COLUMNS).join_from(players, episodes).distinct()
     query = query.where(players.c.kind != "agent", is_player(player) if player else true())
+    query = query if study is None else query.where(players.c.study == study)
     found: dict[str, dict[int, Player]] = {}
     with log.reading() as connection:
         for game, player_id, *who in connection.execute(query):
@@ -63,9 +64,10 @@ def games_played(log: Log, player: Player | None = None) -> dict[str, dict[int, 
 
 
 def games_of_people(log: Log) -> list[str]:
-    """Those that anyone but an agent has played. Each query is one probe of an index."""
+    """Those that anyone but an agent has played. It steps through an index, and reads few episodes."""
     found: list[str] = []
-    by_people = select(episodes.c.id).join(players).where(players.c.kind != "agent").limit(1)
+    kind = select(players.c.kind).where(players.c.id == episodes.c.player_id).scalar_subquery()
+    by_people = select(episodes.c.id).where(kind != "agent").limit(1)
     with log.reading() as connection:
         game: str | None = ""
         while game := connection.scalar(select(func.min(episodes.c.game)).where(episodes.c.game > game)):

@@ -66,11 +66,11 @@ class Session:
     def over(self) -> bool:
         return self.episode.end != "open"
 
-    @property
-    def stuck(self) -> bool:
+    def end_if_stuck(self) -> None:
         """A story can break its own world so that every command hangs. A person can undo, but an agent must stop."""
         last = self.episode.moves[-_MOST_FAILURES:]
-        return len(last) == _MOST_FAILURES and all(move.notes and move.aside == "failed" for move in last)
+        if len(last) == _MOST_FAILURES and all(move.notes and move.aside == "failed" for move in last):
+            self.episode.end = "fault"
 
     @property
     def moves_left(self) -> int | None:

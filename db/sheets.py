@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 
 from common.errors import ParlourError, quoted
-from games.text import bytes_of, decoded
+from games.files import bytes_of, decoded
 
 LARGEST_FILE = 256 * 2**20
 HEADER_WITHIN = 50

@@ -1,6 +1,6 @@
 """One cell's work, as a worker does it. The worker is sent all that it needs, and touches no log."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from threading import Lock
 from time import monotonic
@@ -28,13 +28,13 @@ class Job(NamedTuple):
     cell: Cell
     player: Agent | Recipe
     steps: int
-    seeds: range
+    seeds: Sequence[int]
     limit: int | None
     labelled: bool
     """Whether moves that their agent did not label are labelled afterwards."""
 
 
-def work(job: Job, lent: Any, classifier: bytes | None, progress: Progress) -> tuple[bytes, dict[str, Any]]:
+def work(job: Job, lent: Any, classifier: bytes, progress: Progress) -> tuple[bytes, dict[str, Any]]:
     """The sealed episodes, and the cell's facts."""
     with _ONE_AT_A_TIME, library.borrowing(lent), weights.borrowing(classifier), library.load(job.cell.game) as game:
         began, parcel = monotonic(), Parcel()

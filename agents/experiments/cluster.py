@@ -11,7 +11,7 @@ from time import monotonic
 from typing import Any
 
 from distributed import Client, Future, KilledWorker, LocalCluster, get_worker
-from distributed.comm import resolve_address
+from distributed.comm.addressing import resolve_address
 
 from agents.experiments.cell import Job, work
 from agents.experiments.forecast import Forecast
@@ -23,6 +23,7 @@ from db.log import Log
 from games import library
 
 _PATIENCE_SECONDS = 10
+_KILLED = "Every worker that tried it died. The machine may be out of memory."
 
 
 def run_cells(
@@ -30,28 +31,37 @@ def run_cells(
 ) -> None:
     progress("Starting the workers", 0)
     with _client(scheduler, min(workers or os.process_cpu_count() or 1, len(jobs))) as client:
-        forecast, ended, topic = Forecast(jobs), SimpleQueue[Future[Any]](), f"parlour-{token_hex(8)}"
+        forecast, topic = Forecast(jobs), f"parlour-{token_hex(8)}"
         client.subscribe_topic(topic, lambda event: forecast.heard(*event[1]))
-        # As tasks, these can be made again when a worker is lost. Scattered data cannot.
-        lent = {
-            game: client.submit(_kept, [library.lend(game)], pure=False) for game in {job.cell.game for job in jobs}
-        }
-        wanted = any(job.labelled or ":" in job.cell.agent for job in jobs)
-        classifier = client.submit(_kept, [weights.in_use().read_bytes() if wanted else None], pure=False)
-        waiting, release = {}, version("parlour")
-        for rank, job in enumerate(jobs):
-            needs = _Whole(job), lent[job.cell.game], classifier, topic, release
-            waiting[future := client.submit(_work, *needs, pure=False, priority=-rank)] = job
-            future.add_done_callback(ended.put)
-        while waiting:
-            with suppress(Empty):
-                future = ended.get(timeout=0.5)
-                record(log, name, (job := waiting.pop(future)).cell, _result_of(future, scheduler))
-                future.release()
-                forecast.ended(job)
-            if client.status != "running":
-                raise _lost(scheduler)
-            progress(*forecast.standing())
+        batches = [jobs]
+        for batch in batches:
+            ended, waiting = _submit(client, batch, topic)
+            while waiting:
+                with suppress(Empty):
+                    job = waiting.pop(future := ended.get(timeout=0.5))
+                    if (result := _result_of(future, scheduler)) == _KILLED and len(batch) > 1:
+                        # Dask blames every cell that a worker had been given when it died, so each is tried alone.
+                        batches.append([job])
+                    else:
+                        record(log, name, job.cell, result)
+                        forecast.ended(job)
+                    future.release()
+                if client.status != "running":
+                    raise _lost(scheduler)
+                progress(*forecast.standing())
+
+
+def _submit(client: Client, jobs: Sequence[Job], topic: str) -> tuple[SimpleQueue[Future[Any]], dict[Future[Any], Job]]:
+    """Games and weights go as tasks, which can be made again when a worker is lost. Scattered data cannot."""
+    games = dict.fromkeys(job.cell.game for job in jobs)
+    lent = {game: client.submit(_kept, [library.lend(game)], pure=False) for game in games}
+    classifier = client.submit(_kept, [weights.in_use().read_bytes()], pure=False)
+    ended, waiting, release = SimpleQueue[Future[Any]](), {}, version("parlour")
+    for rank, job in enumerate(jobs):
+        needs = _Whole(job), lent[job.cell.game], classifier, topic, release
+        waiting[future := client.submit(_work, *needs, pure=False, priority=-rank)] = job
+        future.add_done_callback(ended.put)
+    return ended, waiting
 
 
 class _Whole:
@@ -65,7 +75,7 @@ def _kept(box: list[Any]) -> Any:
     return box[0]
 
 
-def _work(whole: _Whole, lent: Any, classifier: bytes | None, topic: str, release: str) -> Any:
+def _work(whole: _Whole, lent: Any, classifier: bytes, topic: str, release: str) -> Any:
     told = 0.0
 
     def tell(task: str, share: float) -> None:
@@ -86,7 +96,7 @@ def _result_of(future: Future[Any], scheduler: str | None) -> tuple[bytes, dict[
     if not (error := future.exception()):
         return future.result()  # type: ignore[no-any-return]
     if isinstance(error, KilledWorker):
-        return "Every worker that tried it died. The machine may be out of memory."
+        return _KILLED
     return " ".join(str(error).split("\n")) if isinstance(error, ParlourError) else repr(error)
 
 

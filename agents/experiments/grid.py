@@ -84,6 +84,7 @@ def read_experiment(log: Log, path: Path) -> Experiment:
         [job.cell for job in guides],
         plan.steps,
         lexicon,
+        labelled,
     )
     return Experiment(grid, text, [*guides, *jobs])
 
@@ -157,9 +158,12 @@ def _job(plan: Plan, game: GameInfo, entrant: Agent | Recipe, seed: int, labelle
         version = weights.version(weights.in_use()) if entrant.character else None
         cell = _cell(game, str(entrant), seed, entrant.candidates, version, plan.steps)
         return Job(cell, entrant, plan.steps or 0, range(seed, seed + 1), None, labelled)
-    seeds = range(first := plan.seed_offset + seed * plan.episodes, first + plan.episodes)
-    cell = _cell(game, entrant.name, seed, entrant.exact_name, first, plan.episodes, plan.max_steps)
-    return Job(cell, entrant, 0, seeds, plan.max_steps, labelled)
+    first = plan.seed_offset + seed * plan.episodes
+    seeds = [entrant.script.seed] * plan.episodes if entrant.script else range(first, first + plan.episodes)
+    limit = None if game.options == "implied" else plan.max_steps
+    labels = weights.version(weights.in_use()) if entrant.labels else None
+    cell = _cell(game, entrant.name, seed, entrant.edition, labels, seeds[0], plan.episodes, limit)
+    return Job(cell, entrant, 0, seeds, limit, labelled)
 
 
 def _guide(game: GameInfo, follower: Agent, labelled: bool) -> Job:

@@ -2,7 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from hashlib import sha256
 from typing import Any
+
+from orjson import dumps
 
 from agents.base import Agent
 from agents.learning.shelf import Carried, Saved
@@ -48,6 +51,12 @@ class Trained(Agent):
     @property
     def exact_name(self) -> str:
         return f"{self.name}@{self.saved.steps} ({self.saved.agent}; {self.saved.recipe.method})"
+
+    @property
+    def edition(self) -> str:
+        """A name can be freed, and trained again."""
+        arrays = (each.tobytes() for _, each in sorted(self.saved.arrays().items()))
+        return sha256(b"".join((dumps([self.exact_name, self.saved.learnt]), *arrays))).hexdigest()
 
     def portable(self) -> Agent:
         return type(self)(Carried(self.saved))

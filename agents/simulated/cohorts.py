@@ -1,5 +1,6 @@
 """Adding a simulated cohort to a study."""
 
+import re
 from collections.abc import Sequence
 
 from agents.personalities.character import read_character
@@ -34,16 +35,18 @@ def simulate(
         raise ParlourError("--personality is for stories and choice games. The number game takes --styles.")
     else:
         names = [str(read_character(each)) for each in styles]
-    played = games_played(log)
-    others = {key: each for who in played.values() for key, each in who.items() if key not in played.get(game.name, ())}
-    people = [
-        each
-        for _, each in sorted(others.items())
-        if (each.kind, each.study) == ("simulated", study) and each.planted_style in names
-    ][:players]
+    played = games_played(log, study=study)
+    known = {
+        int(match[1]): each
+        for who in played.values()
+        for each in who.values()
+        if each.kind == "simulated" and (match := re.fullmatch(r"sim-(\d+)", each.name))
+    }
+    veterans = set(played.get(game.name, {}).values())
+    people = [each for _, each in sorted(known.items()) if each not in veterans and each.planted_style in names][:players]
     planted = [names[index % len(names)] for index in range(players - len(people))]
     stream(seed, "styles").shuffle(planted)
-    first = head_counts(log).get(("simulated", study), 0) + 1
+    first = max(known, default=0) + 1
     people += [Player("simulated", f"sim-{n:03}", study, style) for n, style in enumerate(planted, first)]
     if game.options == "implied":
         episodes = number.rounds_of([(each, numbers[each.planted_style or ""]) for each in people], rounds, seed)

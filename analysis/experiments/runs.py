@@ -7,8 +7,10 @@ from statistics import fmean
 from typing import Literal
 
 from analysis.estimates import Estimate, average, mean_of
+from analysis.traits.scenes import shown_by
 from common.progress import Progress
 from db import experiments
+from db.episodes import load_episode
 from db.experiments import Cell, Deed, Played
 from db.log import Log
 
@@ -124,18 +126,25 @@ class Results:
 
     def read_conduct(self, progress: Progress) -> None:
         runs = [*self.every_run(), *self.walkthroughs.values()]
-        with self._log.reading() as connection:
-            for done, run in enumerate(runs):
-                progress("Reading the moves", done / len(runs))
-                late = {each.id: each for each in run.window("late")}
-                episodes = {each.id: each for each in run.window("early")} | late
-                for deed in experiments.deeds(
-                    connection, list(episodes), self.grid.games.get(run.cell.game) == "shown"
-                ):
+        for done, run in enumerate(runs):
+            progress("Reading the moves", done / len(runs))
+            kind, late = self.grid.games.get(run.cell.game), {each.id: each for each in run.window("late")}
+            episodes = {each.id: each for each in run.window("early")} | late
+            with self._log.reading() as connection:
+                for deed in experiments.deeds(connection, list(episodes), kind == "shown"):
                     run.conduct[deed.episode_id].add(deed)
                     run.chosen[deed.words] += deed.episode_id in late
-                for each in episodes.values():
-                    run.conduct[each.id].add(Deed(each.id, each.state.get("place"), "", None))
+            for each in episodes.values():
+                (conduct := run.conduct[each.id]).add(Deed(each.id, each.state.get("place"), "", None))
+                if self.grid.labelled and kind != "implied" and conduct.actions and not conduct.labelled:
+                    self._label(each.id, conduct)
+
+    def _label(self, episode_id: int, conduct: Conduct) -> None:
+        """For a cell that was run before the experiment had any use for labels."""
+        with self._log.reading() as connection:
+            moves = load_episode(connection, episode_id).moves
+        conduct.labelled = conduct.actions
+        conduct.traits.update(pair for shown in shown_by(moves) for pair in shown.items())
 
 
 def averaged(by_game: dict[str, dict[str, Estimate]]) -> tuple[dict[str, Estimate], list[str]]:

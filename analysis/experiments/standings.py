@@ -40,8 +40,7 @@ class Standings:
         self.kind, self.baseline, self._agents = kind, results.grid.baseline, results.grid.agents
         self.scales = {game: _scale(results, kind, game) for game in results.games(kind.options)}
         """For each game, the score that counts as 100, and what that is."""
-        self.figure: Figure = per_episode(self.scaled)
-        self.by_game = {game: results.by_agent(game, self.figure) for game in self.scales}
+        self.by_game = {game: results.by_agent(game, per_episode(self.scaled)) for game in self.scales}
         self.averages, self.games = averaged(self.by_game)
         pairs = [each for each in opposites(results.grid) if {each[1], each[2]} <= self.averages.keys()]
         differences = [self.averages[high] - self.averages[low] for _, high, low in pairs]
@@ -60,6 +59,7 @@ class Standings:
         tests = holm((self.averages[one] - self.averages[other]).p for one, other in every)
         self.ranked, self.clear = ranked, {pair for pair, p in zip(every, tests, strict=True) if significant(p)}
         """The best first; and the pairs, better first, that differ once every pair has been allowed for."""
+        self._untested = {pair for pair, p in zip(every, tests, strict=True) if p is None}
 
     def scaled(self, run: Run, episode: Played) -> float | None:
         if self.kind == NUMBER:
@@ -73,14 +73,16 @@ class Standings:
             return "No game has a score for every agent, so there is no average."
         best, *rest = self.ranked
         said = f"{best} has the best average, {self.averages[best].mean:.3g}."
-        close = [agent for agent in rest if (best, agent) not in self.clear]
-        if not rest:
-            return said
-        if self.averages[best].margin is None:
-            return f"{said} With one seed or one episode, nothing can be told from noise."
-        if not close:
-            return f"{said} It is clearly ahead of every other agent."
-        return f"{said} It cannot be told from {', '.join(close) if len(close) < len(rest) else 'any other agent'}."
+        untested = [agent for agent in rest if (best, agent) in self._untested]
+        close = [agent for agent in rest if (best, agent) not in self.clear | self._untested]
+        if rest and not (close or untested):
+            said += " It is clearly ahead of every other agent."
+        if close:
+            said += f" It cannot be told from {', '.join(close) if len(close) < len(rest) else 'any other agent'}."
+        if untested:
+            whom = ", ".join(untested) if len(untested) < len(rest) else "any other agent"
+            said += f" It was not tested against {whom}: that takes several observations, and some spread in them."
+        return said
 
     def claim(self) -> str | None:
         """On the paper's finding that high openness scores best."""
@@ -92,6 +94,8 @@ class Standings:
             finding = f"did not hold: {', '.join(ahead)} did clearly better"
         elif all((agent, other) in self.clear for other in self.ranked if other != agent):
             finding = "held among these agents"
+        elif sum(agent in pair for pair in self._untested) == len(self.ranked) - 1:
+            finding = "could not be tested"
         else:
             finding = "cannot be told at this size"
         return f"“High openness scores best” {finding}. It came {self.ranked.index(agent) + 1} of {len(self.ranked)}."

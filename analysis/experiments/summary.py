@@ -26,6 +26,9 @@ def notices(results: Results) -> list[str]:
         said.append(
             f"max_steps cut {counted(cut, 'episode')} of choice games short. Random play's 100 is for whole ones."
         )
+    guessing = (each for run in runs if results.grid.games[run.cell.game] == "implied" for each in run.episodes)
+    if unfound := sum(each.end != "won" for each in guessing):
+        said.append(f"In {counted(unfound, 'round')} the number was never found. Each counts as long as it lasted.")
     if searchers := [each.name for each in results.grid.agents if each.learner == "explorer"]:
         said.append(f"{', '.join(searchers)} trained by search with restore, which the other agents do not use.")
     return said

@@ -10,9 +10,10 @@ from typing import Self
 import numpy as np
 
 from analysis.arrays import Floats, Ints, blur, shares
+from analysis.decision_map import GRID
 from analysis.decisions import Decisions, Description, arranged
 from analysis.groups.choices import BLUR, COMPARISON_BLUR, Choices
-from analysis.text.styles import RANKS, WIDTHS, RankStyle, Stretches, stretches
+from analysis.text.styles import EDGES, RANKS, WIDTHS, RankStyle, Stretches, stretches
 from analysis.traits.names import TRAITS
 from db.records import Player
 
@@ -65,6 +66,19 @@ class TextDecisions(Decisions):
             for rank, column in enumerate(evenly.T):
                 counts[:, trait, rank] = np.bincount(person[telling], column[which[telling, trait]], people)
         return counts
+
+    def decision_map(self) -> Floats:
+        """Each trait's ranks, end to end. Choosing at random would make it flat."""
+        density = self._density(GRID)
+        return np.asarray(density / np.trapezoid(density, GRID))
+
+    def ratio_pmf(self, weights: Floats) -> Floats:
+        return shares(self._density(np.linspace(0, 1, 101)))
+
+    def _density(self, x: Floats) -> Floats:
+        by_trait = shares(self.spread().sum(axis=0) + 1e-9 * WIDTHS) / WIDTHS
+        trait, rank = np.divmod(x.clip(0, 1 - 1e-9) * len(TRAITS), 1)
+        return np.asarray(by_trait[trait.astype(np.int64), np.searchsorted(EDGES, rank, "right") - 1])
 
     def choices(self) -> Choices:
         """A move counts as far as it tells of the traits, so a game of mostly plain options hides no difference."""

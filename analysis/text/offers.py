@@ -11,7 +11,7 @@ from queue import SimpleQueue
 from orjson import dumps, loads
 
 from common.errors import ParlourError
-from common.paths import home
+from common.paths import cache
 from db.branches import Stretch, start_of, way_to
 from db.cache import Cache
 from db.log import Log
@@ -27,8 +27,7 @@ Offers = list[Sequence[str] | None]
 class Offering:
     def __init__(self, log: Log, game: GameInfo, pool: ThreadPoolExecutor, games: SimpleQueue[Game]) -> None:
         self._log, self._game, self._pool, self._games = log, game, pool, games
-        (folder := home() / "cache").mkdir(exist_ok=True)
-        self._cache, self._release = Cache(folder / "options.db"), version("parlour")
+        self._cache, self._release = Cache(cache() / "options.db"), version("parlour")
 
     def to(self, episodes: Sequence[Episode]) -> Iterator[Offers]:
         """Sets each episode's `earlier` too."""

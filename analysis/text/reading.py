@@ -15,7 +15,7 @@ from common.progress import Progress
 from db.cohorts import Cohort
 from db.episodes import load_episode
 from db.log import Log
-from db.records import Episode
+from db.records import Episode, Player
 from games.base import GameInfo
 
 _EPISODES_AT_ONCE, _MOST_REMEMBERED = 16, 10_000
@@ -24,22 +24,32 @@ Offer = tuple[str, tuple[str, ...]]
 
 
 def read(log: Log, cohorts: Sequence[tuple[GameInfo, Cohort]], progress: Progress) -> TextDecisions:
-    rounds = [(cohort.players[each.player_id], each.won) for _, cohort in cohorts for each in cohort.rounds]
-    rows, done, known = [np.empty((0, 1 + COLUMNS), np.int64)], 0, dict[Offer, Ints]()
+    """An episode that undo or restore began belongs to the round that it came from."""
+    rounds: list[tuple[Player, bool]] = []
+    round_of: dict[tuple[int | None, Player], int] = {}
+    rows, known = [np.empty((0, 1 + COLUMNS), np.int64)], dict[Offer, Ints]()
+    total = sum(len(cohort.rounds) for _, cohort in cohorts)
+    for episode, offered in _episodes(log, cohorts):
+        progress("Labelling the options that were on offer", len(round_of) / total)
+        player = episode.player
+        round_of[episode.id, player] = index = round_of.get((episode.parent_id, player), len(rounds))
+        rounds[index : index + 1] = [(player, episode.end == "won")]
+        known = known if len(known) < _MOST_REMEMBERED else {}
+        taken = list(_taken(episode, offered))
+        _label({offer for offer, _ in taken if offer not in known}, known, progress)
+        table = np.array([known[offer][option] for offer, option in taken if len(known[offer])], np.int64)
+        rows.append(np.insert(table.reshape(-1, COLUMNS), 0, index, axis=1))
+    moves = np.concatenate(rows)
+    return TextDecisions.from_rows(rounds, moves[np.argsort(moves[:, 0], kind="stable")])
+
+
+def _episodes(log: Log, cohorts: Sequence[tuple[GameInfo, Cohort]]) -> Iterator[tuple[Episode, Offers]]:
     for game, cohort in cohorts:
         with offering(log, game) as offers:
             for some in batched(cohort.rounds, _EPISODES_AT_ONCE, strict=False):
                 with log.reading() as connection:
                     episodes = [load_episode(connection, each.episode_id) for each in some]
-                for episode, offered in zip(episodes, offers.to(episodes), strict=True):
-                    progress("Labelling the options that were on offer", done / len(rounds))
-                    known = known if len(known) < _MOST_REMEMBERED else {}
-                    taken = list(_taken(episode, offered))
-                    _label({offer for offer, _ in taken if offer not in known}, known, progress)
-                    table = np.array([known[offer][index] for offer, index in taken if len(known[offer])], np.int64)
-                    rows.append(np.insert(table.reshape(-1, COLUMNS), 0, done, axis=1))
-                    done += 1
-    return TextDecisions.from_rows(rounds, np.concatenate(rows))
+                yield from zip(episodes, offers.to(episodes), strict=True)
 
 
 def _taken(episode: Episode, offers: Offers) -> Iterator[tuple[Offer, int]]:

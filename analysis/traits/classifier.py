@@ -21,7 +21,7 @@ import orjson
 from analysis.traits import weights
 from analysis.traits.names import TRAITS, Labels
 from common.errors import ParlourError
-from common.paths import home
+from common.paths import cache
 from common.progress import Progress, silent
 from db.cache import Cache
 
@@ -129,9 +129,8 @@ _open: dict[tuple[Path, str], Classifier] = {}
 
 def classifier() -> Classifier:
     """This process's own."""
-    path, folder = weights.in_use(), home() / "cache"
+    path, folder = weights.in_use(), cache()
     if (key := (folder, weights.version(path))) not in _open:
-        folder.mkdir(exist_ok=True)
         _open.setdefault(key, Classifier(folder, path, key[1]))
     return _open[key]
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 from hashlib import file_digest, sha256
 from pathlib import Path
 
-from common.paths import home
+from common.paths import cache, home
 
 SHIPPED = Path(__file__).with_name("weights.safetensors")
 _borrowed: list[Path] = []
@@ -22,11 +22,10 @@ def in_use() -> Path:
 
 
 @contextmanager
-def borrowing(weights: bytes | None) -> Iterator[None]:
-    """Meanwhile, throughout this process, those of another machine are in use. None leaves things as they are."""
-    path = in_use()
-    if weights and version(path) != (wanted := sha256(weights).hexdigest()[:12]):
-        (path := home() / "cache" / f"traits-{wanted}.safetensors").parent.mkdir(exist_ok=True)
+def borrowing(weights: bytes) -> Iterator[None]:
+    """Meanwhile, throughout this process, those of another machine are in use."""
+    if version(path := in_use()) != (wanted := sha256(weights).hexdigest()[:12]):
+        path = cache() / f"traits-{wanted}.safetensors"
         if not path.exists():
             (draft := path.with_suffix(f".{os.getpid()}")).write_bytes(weights)
             draft.replace(path)

@@ -47,7 +47,7 @@ class Backend(ABC):
     def reason_for(self, cause: BaseException | None) -> str | None: ...
 
     def prepare(self) -> None:  # noqa: B027
-        """Before the tables are made or migrated."""
+        """Whenever the log is opened, once it is known to be one."""
 
     @abstractmethod
     def sweep(self) -> None:

@@ -1,12 +1,22 @@
 """The log in a PostgreSQL database."""
 
-from psycopg import errors
-from sqlalchemy import URL, NullPool, create_engine
+import time
 
-from db.backends.base import FULL, LOCKED, Backend
+from psycopg import errors
+from sqlalchemy import URL, NullPool, create_engine, text
+
+from db.backends.base import FULL, LOCKED, Backend, LogError
 from db.schema import metadata
 
 _WRITERS = int.from_bytes(b"parlour")
+_OWNS = text(
+    "SELECT bool_and(pg_has_role(relowner, 'USAGE')) FROM pg_class"
+    " WHERE relname = ANY(:tables) AND pg_table_is_visible(oid)"
+)
+_OLDER_SNAPSHOTS = text(
+    "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()"
+    " AND backend_type IS DISTINCT FROM 'autovacuum worker' AND age(backend_xmin) > age(CAST(:now AS xid))"
+)
 
 
 class Postgres(Backend):
@@ -15,6 +25,7 @@ class Postgres(Backend):
 
     def __init__(self, url: URL, patience: float, crowded: bool) -> None:
         """A server allows 100 connections by default, so one of a crowd keeps none between its transactions."""
+        self._patience = patience
         self.address = url.render_as_string(hide_password=False)
         self.place = url.difference_update_query(["password"]).render_as_string()
         settings = f"-c lock_timeout={patience * 1000:.0f} -c synchronous_commit=on"
@@ -35,5 +46,15 @@ class Postgres(Backend):
         return FULL if isinstance(cause, errors.DiskFull) else None
 
     def sweep(self) -> None:
-        """The planner's statistics hold samples of values too."""
+        """VACUUM passes over another role's tables in silence, and keeps whatever an older snapshot can still see. The
+        planner's statistics hold samples of values too."""
+        deadline = time.monotonic() + self._patience
+        with self.opening_with("SELECT 1") as connection:
+            if not connection.execute(_OWNS, {"tables": list(metadata.tables)}).scalar():
+                raise LogError(f"Only the owner of the log's tables can rewrite them ({self.place}).")
+            now = connection.exec_driver_sql("SELECT pg_snapshot_xmax(pg_current_snapshot())::xid::text").scalar()
+            while connection.execute(_OLDER_SNAPSHOTS, {"now": now}).scalar():
+                if time.monotonic() > deadline:
+                    raise LogError(f"{LOCKED} ({self.place}).")
+                time.sleep(0.02)
         self.run(f"VACUUM (FULL, ANALYZE) {', '.join(metadata.tables)}")

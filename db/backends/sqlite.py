@@ -34,12 +34,15 @@ class SQLite(Backend):
         return _REASONS.get(getattr(cause, "sqlite_errorcode", 0) & 0xFF)
 
     def prepare(self) -> None:
-        """SQLite does not wait for the lock that this change needs, so the waiting is done here."""
+        """A restored backup may have lost its mode. SQLite does not wait for the lock that the change needs, so the
+        waiting is done here. A log that cannot be written can still be read."""
         deadline = time.monotonic() + self._patience
         while True:
             try:
                 return self.run("PRAGMA journal_mode = WAL")
             except LogError as error:
+                if str(error).startswith(_REASONS[sqlite3.SQLITE_READONLY]):
+                    return None
                 if not str(error).startswith(LOCKED) or time.monotonic() > deadline:
                     raise
                 time.sleep(0.02)

@@ -8,7 +8,7 @@ from orjson import dumps, loads
 from sqlalchemy import ColumnElement, Connection, case, delete, func, insert, or_, select, update
 
 from common.errors import ParlourError, quoted, showable
-from db import analyses, schema
+from db import analyses, experiments, schema
 from db.cohorts import check_study
 from db.episodes import PLAYER_COLUMNS, is_player
 from db.log import Log
@@ -64,6 +64,7 @@ def erase(log: Log, player: Player) -> list[str]:
         ).all()
         _delete_episodes(connection, [row.id for row in found])
         _forget_adviser(connection, twin)
+        experiments.forget(connection, f"twin:{player.name}")
 
         playing = select(episodes.c.id).where(episodes.c.player_id == players.c.id).exists()
         idle = select(players.c.id).where(players.c.id.in_({player_id, *(row.player_id for row in found)}), ~playing)

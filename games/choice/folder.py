@@ -12,7 +12,7 @@ from games.choice.limits import Fault
 from games.choice.rules import OFFICIAL
 from games.choice.scenes import Scene
 from games.choice.script import Script, choice_info
-from games.text import decoded
+from games.files import decoded
 
 MOST_SCENES, MOST_BYTES = 2000, 32 * 2**20
 _USUAL_PLACES = "", "scenes", "mygame/scenes", "web/mygame/scenes"

@@ -119,7 +119,7 @@ class ChoiceGame(Game):
     def _baseline(self, progress: Progress | None = None) -> Baseline:
         from games.choice.protocol import measured_baseline
 
-        self._measured = self._measured or measured_baseline(self.script, progress)
+        self._measured = self._measured or measured_baseline(self.script.open(), progress)
         return self._measured
 
     def _turn(self, mishap: str | None) -> Turn:

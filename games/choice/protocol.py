@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import orjson
 
-from common.paths import home
+from common.paths import cache
 from common.progress import Progress
 from games.base import FAULT, Game, Turn
 from games.choice.limits import RUNAWAYS
@@ -55,20 +55,19 @@ def means(played: list[Played]) -> Baseline:
     return {name: (fmean(values[name]), len(values[name])) for name in sorted(values)}
 
 
-def measured_baseline(script: Script, progress: Progress | None = None) -> Baseline:
-    """It is measured once for each version of the game, and kept."""
-    kept = home() / "cache" / f"random-{script.info.fingerprint}.json"
+def measured_baseline(game: Game, progress: Progress | None = None) -> Baseline:
+    """It is measured once for each version of the game, and kept. `game` is played, so give a copy of its own."""
+    kept = cache() / f"random-{game.info.fingerprint}.json"
     with suppress(OSError, ValueError):
         return dict(orjson.loads(kept.read_bytes()))
     played, steps = [], 0
-    for each in random_episodes(script):
-        played.append(each)
-        if (steps := steps + each.steps) > MOST_STEPS or each.runaway:
+    for turn, length in random_turns(game):
+        played.append(each := Played(turn.measures, 0, length, turn.state.get(FAULT)))
+        if (steps := steps + length) > MOST_STEPS or each.runaway:
             break
         if progress:
             progress("Playing at random", max(len(played) / EPISODES, steps / MOST_STEPS))
     baseline = means(played)
     with suppress(OSError):
-        kept.parent.mkdir(exist_ok=True)
         kept.write_bytes(orjson.dumps(baseline))
     return baseline

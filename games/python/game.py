@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
+from math import isfinite
 from pathlib import Path
-from statistics import fmean
 from typing import Any, NamedTuple
 
 from common.errors import showable
@@ -11,7 +11,7 @@ from common.progress import Progress
 from games.base import NUMBERED, End, Game, GameInfo, Turn
 from games.choice.game import option_number
 from games.choice.harms import SCORE
-from games.choice.protocol import random_turns
+from games.choice.protocol import measured_baseline
 from games.choice.script import STEP_LIMIT
 from games.python.rules import Rules
 from games.python.running import blaming, class_in, digest
@@ -41,6 +41,7 @@ class PythonGame(Game):
         self._kind: type[Rules] = class_in(program.code, program.name, Rules)
         self._rules: Rules
         self._options: list[str] = []
+        self._score: float = 0
 
     def reset(self, seed: int) -> Turn:
         with blaming(self.info.name):
@@ -54,28 +55,31 @@ class PythonGame(Game):
     def step(self, action: str) -> Turn:
         chosen = option_number(action, len(self._options))
         with blaming(self.info.name):
-            before = self._rules.score
+            before = self._score
             return self._turn(self._rules.choose(self._options[chosen - 1]), before)
 
     def options(self) -> Sequence[str]:
-        return [showable(each) for each in self._options]
+        return [showable(str(each)) for each in self._options]
 
     def action_for(self, options: Sequence[str], index: int) -> str:
         return str(index + 1)
 
     def snapshot(self) -> object:
         with blaming(self.info.name):
-            return deepcopy((self._rules, self._options))
+            return deepcopy((self._rules, self._options, self._score))
 
     def restore(self, snapshot: Any) -> None:
-        self._rules, self._options = deepcopy(snapshot)
+        self._rules, self._options, self._score = deepcopy(snapshot)
 
     def random_play(self, progress: Progress) -> Mapping[str, float]:
-        return {SCORE: fmean(turn.measures[SCORE] for turn, _ in random_turns(self._program.open()))}
+        return {SCORE: measured_baseline(self._program.open(), progress)[SCORE][0]}
 
     def _turn(self, text: str, before: float | None) -> Turn:
         rules, text = self._rules, "\n".join(map(showable, text.expandtabs().splitlines()))
-        self._options, score = list(rules.options()), rules.score
+        self._options, score = list(rules.options()), float(rules.score)
+        if not isfinite(score):
+            raise ValueError(f"The score is {score}.")
+        self._score = score = int(score) if score.is_integer() else score
         end: End = "open" if self._options else "ended" if rules.won is None else "won" if rules.won else "lost"
         state = {"score": score} | ({NUMBERED: len(self._options)} if self._options else {})
         if before is None:

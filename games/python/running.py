@@ -10,7 +10,7 @@ from traceback import extract_tb
 from types import ModuleType
 
 from common.errors import ParlourError
-from games.text import bytes_of
+from games.files import bytes_of
 
 _LARGEST_FILE = 16 * 2**20
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from common.errors import ParlourError
 from games.base import Game, GameInfo, Walkthrough
-from games.text import bytes_of, decoded
+from games.files import bytes_of, decoded
 from games.zmachine.storyfile import LARGEST_FILE, story_in
 
 RULES = "story-1"
@@ -48,8 +48,8 @@ class Source(NamedTuple):
             return Walkthrough(text.split("\n"), _JIMINY_SEED) if self.jiminy else Walkthrough(text.splitlines(), 0)
         from jericho.defines import BINDINGS_DICT
 
-        known = BINDINGS_DICT.get(md5(self.code, usedforsecurity=False).hexdigest())
-        return known and Walkthrough(known["walkthrough"].split("/"), known["seed"])
+        known = BINDINGS_DICT.get(md5(self.code, usedforsecurity=False).hexdigest(), {})
+        return Walkthrough(known["walkthrough"].split("/"), known["seed"]) if known.get("walkthrough") else None
 
 
 def companions(stem: str) -> dict[str, str]:

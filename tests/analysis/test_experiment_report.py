@@ -138,3 +138,18 @@ def test_the_tables_of_choice_games_with_a_failed_cell(parlour, log, tmp_path):
     x, y = [2 / 36, 5 / 36, -7 / 36, 6 / 36, -6 / 36], [-100 / 3, 500 / 3, -400 / 3, 0, 0]
     r = sum(a * b for a, b in zip(x, y, strict=True)) / (sum(a * a for a in x) * sum(b * b for b in y)) ** 0.5
     assert figures(found["words-shown"], "weapon", "r") == near([r])
+
+
+def test_agents_that_never_vary_are_not_called_a_tie(parlour, log):
+    cells = {("a", agent, 1): [episode(score)] * 3 for agent, score in (("good", 9), ("bad", 1))}
+    fill(log, "searched", [Contestant(name, "", None, None) for name in ("good", "bad")], cells)
+    said = parlour("experiment e").out
+    assert "not tested against any other agent" in said and "cannot be told" not in said
+
+
+def test_cells_that_were_run_unlabelled_are_labelled_for_the_report(parlour, log, tmp_path, labels):
+    cruel = episode(1, [("murder the innocent children", "Hall", {})])
+    cruel.moves = [move._replace(notes=None) for move in cruel.moves]
+    fill(log, "searched", [Contestant("x", "", None, None)], {("a", "x", 1): [cruel]})
+    experiments.register(log, experiments.grid_of(log, "e")._replace(labelled=True), "")
+    assert figures(tables(parlour, tmp_path)["traits-searched"], "x", "Psy.") == [100]

@@ -95,7 +95,8 @@ def test_a_persons_typed_commands_in_a_story_make_a_twin_for_another_game(parlou
     for typed in ["insult everyone", "save", "look", "undo", *["murder the innocent children"] * 6]:
         race.play(typed, 1)
     race.close()
-    [group] = parlour("analyze lamplighter --groups 1 --json").json["groups"]
+    [group] = (result := parlour("analyze lamplighter --groups 1 --json").json)["groups"]
+    assert result["rounds"] == 1
     assert group["title"] in ("Callous", "Harsh", "Scheming") and not emulators()
 
     def harms(agent):
@@ -104,3 +105,15 @@ def test_a_persons_typed_commands_in_a_story_make_a_twin_for_another_game(parlou
 
     assert harms("twin:Ada") > 1.3 * harms("random")
     assert "no move in the number game" in parlour("run number --agent twin:Ada", fails=True).err
+
+
+def test_the_map_is_flat_for_chance_and_rises_where_a_trait_is_sought():
+    assert openness((-1, 1, 1, 3), (0, 1, 1, 3), (1, 1, 1, 3)).decision_map().tolist() == near([1] * 501)
+    assert openness((1, 1, 1, 4)).decision_map()[[10, 58, 300]].tolist() == near([0, 4, 1], abs=0.05)
+
+
+def test_new_simulated_people_take_no_name_that_is_in_use(parlour, sql):
+    parlour("simulate number --players 3 --study s")
+    parlour("study withdraw s sim-001 --yes")
+    parlour("simulate number --players 1 --study s")
+    assert sql("SELECT name FROM players ORDER BY name") == [("sim-002",), ("sim-003",), ("sim-004",)]

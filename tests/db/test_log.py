@@ -3,6 +3,7 @@ import resource
 import sqlite3
 import subprocess
 import sys
+import time
 from contextlib import closing
 from pathlib import Path
 
@@ -188,3 +189,26 @@ def test_a_log_of_a_released_format_opens_whole(parlour, sql, home, released):
         last = before["episodes"][-1][0]
         assert resumed(log, last).commit_move(log, "=38", 1).end == "won"
     assert parlour("analyze number --include simulated --json").json["participants"] == len(before["memberships"])
+
+
+@pytest.mark.only_on("sqlite")
+def test_a_restored_backup_lets_a_writer_past_a_reader(parlour, sql, tmp_path):
+    parlour("run number --agent halver")
+    sql("VACUUM INTO ?", str(tmp_path / "backup.db"))
+    with closing(Log(str(tmp_path / "backup.db"), patience=0.3)) as log, log.reading() as connection:
+        assert connection.exec_driver_sql("SELECT count(*) FROM episodes").scalar() == 1
+        with log.writing() as writer:
+            assert writer.exec_driver_sql("UPDATE counters SET last = last + 1").rowcount
+
+
+@pytest.mark.only_on("postgres")
+def test_a_sweep_is_not_called_done_while_an_old_snapshot_keeps_the_rows(log, database, sql):
+    with closing(Log(database)) as other, other.reading() as connection:
+        connection.exec_driver_sql("SELECT 1")
+        sql("UPDATE counters SET last = last + 1")
+        with pytest.raises(LogError, match="locked"):
+            log.sweep()
+    log.sweep()
+    sql(f"CREATE ROLE guest{(n := time.monotonic_ns())} LOGIN; GRANT ALL ON ALL TABLES IN SCHEMA public TO guest{n}")
+    with closing(Log(database.replace("parlour@", f"guest{n}@"))) as guest, pytest.raises(LogError, match="owner"):
+        guest.sweep()

@@ -27,7 +27,7 @@ _PATIENCE = 2
 _BYTES_A_SECOND, _BURST = 1000, 10_000
 _PASSED_ON = (
     *("PATH", "HOME", "LANG", "LC_", "TZ", "TMPDIR", "XDG_", "LD_LIBRARY_PATH", "PYTHONPATH", "PYTHONHOME"),
-    *("PARLOUR_HOME", "HF_HOME", "HF_HUB_CACHE", "PGHOST", "PGPORT", "PGUSER", "PGPASS", "PGSSL", "PGSERVICE"),
+    *("PARLOUR_HOME", "HF_HOME", "HF_HUB_CACHE", "PG"),
 )
 _forks = multiprocessing.get_context("forkserver")
 

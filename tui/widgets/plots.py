@@ -44,7 +44,7 @@ class Plot(PlotWidget, can_focus=False):
         lines = [(GRID, density, "primary")]
         if group is not None:
             lines.append(
-                (POSITIONS, group @ blur(len(POSITIONS), 0.012 if ranks else 0.04) * (len(POSITIONS) - 1), "accent")
+                (POSITIONS, group @ blur(len(POSITIONS), 0.004 if ranks else 0.04) * (len(POSITIONS) - 1), "accent")
             )
         peak = max(float(y.max()) for _, y, _ in lines)
         key = Content.assemble(

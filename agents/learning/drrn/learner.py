@@ -60,9 +60,8 @@ class Environment:
         notes = {"traits": dict(odds.shown[chosen])} if odds and odds.shown else None
         move = self.session.move(action, None, odds.probabilities[chosen] if odds else None, self.options, notes)
         self.scenes.follow(move.before, move.after)
-        if self.session.stuck:
-            self.session.episode.end = "fault"
-        if goes_on := move.after.end == "open" and not self.session.stuck:
+        self.session.end_if_stuck()
+        if goes_on := move.after.end == "open" and self.session.episode.end != "fault":
             self._look()
         self.transitions.append(Transition(before, chosen, move.after.reward, self.view if goes_on else None))
 

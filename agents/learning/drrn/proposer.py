@@ -69,7 +69,7 @@ class Proposer:
                 given: dict[str, Any] = {"input_ids": prompt, "num_return_sequences": CANDIDATES}
             else:
                 # The prompt is read once, and not once for each candidate.
-                read = model(prompt[:, :-1], use_cache=True).past_key_values
+                read = model(prompt[:, :-1], use_cache=True).cache
                 read.batch_repeat_interleave(CANDIDATES)
                 prompts = prompt.expand(CANDIDATES, -1)
                 given = {"input_ids": prompts, "attention_mask": torch.ones_like(prompts), "cache": read}

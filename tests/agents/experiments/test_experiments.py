@@ -1,3 +1,4 @@
+import json
 import os
 import subprocess
 import sys
@@ -167,3 +168,34 @@ def test_a_mistake_is_named_before_anything_runs(parlour, sql, experiment, text,
 def test_an_address_that_is_no_schedulers(parlour, experiment):
     file = experiment('games = "number"; agents = "halver"')
     assert "no Dask scheduler at nonsense://x" in parlour("experiment --scheduler nonsense://x", file, fails=True).err
+
+
+def test_a_withdrawn_persons_twin_leaves_the_experiment(parlour, experiment, traces, tmp_path):
+    (rounds := tmp_path / "in.csv").write_text("participant,round,question,number,answer\nZebedee,1,bigger,500,no\n")
+    parlour("import", rounds, "--study", "s")
+    text = 'games = "number"; agents = ["twin:Zebedee", "halver"]; seeds = [1]; max_steps = 2'
+    [table] = parlour("experiment --json --workers 1", experiment(text)).json["tables"]
+    assert table["avg"]["halver"]["mean"] > 8
+    parlour("study withdraw s Zebedee --yes")
+    result = parlour("experiment e --json --report r.html").json
+    assert list(result["tables"][0]["avg"]) == ["halver"] and not result["missing"] and not traces("Zebedee")
+
+
+def test_an_agent_that_is_trained_again_is_another_agent(parlour, log, home, experiment):
+    keys = set()
+    for seed in 1, 2:
+        parlour(f"train regency --agent explorer --steps 60 --seed {seed} --name mine")
+        keys.add(read_experiment(log, experiment('games = "regency"; agents = "mine"')).grid.cells[0].key)
+        (home / "agents/mine.safetensors").unlink()
+    assert len(keys) == 2
+
+
+def test_a_cell_that_kills_its_workers_fails_alone(executable, experiment, tmp_path, monkeypatch):
+    monkeypatch.setenv("DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES", "0")
+    (tmp_path / "killer.py").write_text(
+        "import os\nfrom agents.base import Agent\nclass Killer(Agent):\n    def odds(self, *_): os._exit(1)\n"
+    )
+    file = experiment('games = "number"; agents = ["killer.py", "halver", "random"]; seeds = [1]')
+    done = subprocess.run([executable, "experiment", file, "--workers", "1", "--json"], capture_output=True)
+    [missing] = json.loads(done.stdout)["missing"]
+    assert missing["agent"].endswith("killer.py") and "died" in missing["reason"] and done.returncode == 1

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from games.text import decoded
+from games.files import decoded
 
 ROWS = "participant,round\n{},1\nAda,2\n"
 

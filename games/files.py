@@ -1,4 +1,4 @@
-"""Turning a user's file into text."""
+"""Reading a user's file, and turning it into text."""
 
 from importlib.resources.abc import Traversable
 from math import inf
