@@ -8,8 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from analysis.arrays import shares, tally
-from analysis.decision_map import decision_map
 from analysis.decisions import Decisions, from_log
 from analysis.fidelity import held_out
 from analysis.groups.base import Grouping, TooLittleData
@@ -122,9 +120,7 @@ def _groups(decisions: Decisions, estimator: Grouping) -> list[Group]:
         title, sentence = theirs.describe()
         ratios = theirs.ratio_pmf(weights[labels[decisions.person] == group])
         stable = None if np.isnan(stability) else stability
-        groups.append(
-            Group(group + 1, len(theirs.people), title, sentence, style, questions, stable, check, ratios)
-        )
+        groups.append(Group(group + 1, len(theirs.people), title, sentence, style, questions, stable, check, ratios))
     return groups
 
 

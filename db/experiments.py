@@ -133,7 +133,9 @@ def forget(connection: Connection, agent: str) -> None:
         if any(each[0] == agent for each in grid["agents"]):
             grid["agents"] = [each for each in grid["agents"] if each[0] != agent]
             grid["cells"] = [each for each in grid["cells"] if Cell(*each).agent != agent]
-            grid["baseline"] = grid["baseline"] if grid["baseline"] != agent else next((a[0] for a in grid["agents"]), "")
+            grid["baseline"] = (
+                grid["baseline"] if grid["baseline"] != agent else next((a[0] for a in grid["agents"]), "")
+            )
             values = {"file": "# Erased, since it named somebody who has withdrawn.\n", "grid": dumps(grid).decode()}
             connection.execute(update(experiments).where(experiments.c.name == name).values(values))
 

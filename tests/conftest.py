@@ -52,11 +52,28 @@ def encoder():
     return Path(found.stdout.strip())
 
 
+@pytest.fixture(scope="session")
+def shared_cache(encoder, tmp_path_factory):
+    """With a classifier that stays loaded, in a process that is no child of the tests'."""
+    base = tmp_path_factory.getbasetemp()
+    (folder := (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "shared/cache").mkdir(
+        parents=True, exist_ok=True
+    )
+    start = "import os, sys; from analysis.traits.classifier import classifier; os.fork() and os._exit(0)"
+    hold = f"{start}; classifier().prepare(); print(flush=True); sys.stdin.read()"
+    env = os.environ | {"PARLOUR_HOME": str(folder.parent)}
+    with subprocess.Popen(
+        [sys.executable, "-c", hold], env=env, stdin=subprocess.PIPE, stdout=subprocess.PIPE
+    ) as holder:
+        holder.stdout.readline()
+        yield folder
+
+
 @pytest.fixture
-def labels(encoder, home, tmp_path_factory):
-    """The classifier, with a cache that these tests share."""
-    (home / "cache").mkdir(parents=True)
-    (home / "cache/labels.db").symlink_to(tmp_path_factory.getbasetemp() / "labels.db")
+def labels(shared_cache, home):
+    """The classifier, for a test that does not mind what it has labelled before."""
+    home.mkdir(exist_ok=True)
+    (home / "cache").symlink_to(shared_cache)
 
 
 @pytest.fixture

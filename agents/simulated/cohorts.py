@@ -9,7 +9,7 @@ from common.errors import ParlourError
 from common.progress import Progress, silent
 from db.log import Log
 from db.names import checked_name
-from db.players import games_played, head_counts
+from db.players import games_played
 from db.recording import save_in_batches
 from db.records import Player
 from games.base import GameInfo
@@ -43,7 +43,9 @@ def simulate(
         if each.kind == "simulated" and (match := re.fullmatch(r"sim-(\d+)", each.name))
     }
     veterans = set(played.get(game.name, {}).values())
-    people = [each for _, each in sorted(known.items()) if each not in veterans and each.planted_style in names][:players]
+    people = [each for _, each in sorted(known.items()) if each not in veterans and each.planted_style in names][
+        :players
+    ]
     planted = [names[index % len(names)] for index in range(players - len(people))]
     stream(seed, "styles").shuffle(planted)
     first = max(known, default=0) + 1

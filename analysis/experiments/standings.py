@@ -5,7 +5,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from analysis.estimates import Estimate, count_interval, holm, significant
-from analysis.experiments.runs import Figure, Results, Run, averaged, per_episode
+from analysis.experiments.runs import Results, Run, averaged, per_episode
 from db.experiments import Grid, Played
 from games.choice.harms import SCORE
 

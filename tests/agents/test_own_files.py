@@ -55,7 +55,9 @@ def test_a_mistake_in_an_agent_is_named(parlour, tmp_path, old, new, words):
 
 
 def test_numpys_numbers_are_logged_as_numbers(parlour, sql, tmp_path):
-    (agent := tmp_path / "a.py").write_text("import numpy\n" + AGENT.read_text().replace("len(option) /", "numpy.float32(len(option)) /"))
+    (agent := tmp_path / "a.py").write_text(
+        "import numpy\n" + AGENT.read_text().replace("len(option) /", "numpy.float32(len(option)) /")
+    )
     (game := tmp_path / "g.py").write_text("import numpy\n" + GAME.read_text().replace("+= 1", "+= numpy.float32(0.5)"))
     parlour("run", game, "--agent", agent, "--episodes", 9, "--seed", 1, "--json")
     assert sql("SELECT DISTINCT typeof(probability) FROM steps") == [("real",)]

@@ -47,7 +47,7 @@ def test_all_sixteen_are_listed(parlour):
     assert len(listed & set(map(str, SIXTEEN))) == 16
 
 
-def test_in_a_choice_game_it_takes_what_fits_and_otherwise_any(parlour, encoder, scenes, sql):
+def test_in_a_choice_game_it_takes_what_fits_and_otherwise_any(parlour, labels, scenes, sql):
     def played(agent):
         episodes = parlour("run --json --seed 1 --episodes 30", scenes(FORK), "--agent", agent).lines
         return [
@@ -61,7 +61,7 @@ def test_in_a_choice_game_it_takes_what_fits_and_otherwise_any(parlour, encoder,
     assert sql("SELECT notes ->> '$.traits.agreeableness' FROM steps LIMIT 1") == [(1,)]
 
 
-def test_in_a_story_it_shows_its_trait_gets_about_and_repeats_from_a_seed(parlour, encoder, sql):
+def test_in_a_story_it_shows_its_trait_gets_about_and_repeats_from_a_seed(parlour, labels, sql):
     def played(agent):
         episode = parlour("run lamplighter --json --seed 2 --max-steps 40 --agent", agent).json
         [(shown,)] = sql(
@@ -76,7 +76,7 @@ def test_in_a_story_it_shows_its_trait_gets_about_and_repeats_from_a_seed(parlou
     assert played("agreeableness:high")[0] == kind
 
 
-def test_all_sixteen_win_the_number_game_and_the_careful_one_sooner(parlour, encoder):
+def test_all_sixteen_win_the_number_game_and_the_careful_one_sooner(parlour, labels):
     lengths = {}
     for name in map(str, SIXTEEN):
         episodes = parlour("run number --json --seed 1 --episodes 10 --agent", name).lines

@@ -40,7 +40,7 @@ def test_held_out_cases_and_that_company_changes_no_label(parlour, encoder, home
         assert alone == pytest.approx(list(line["confidence"].values()), abs=0.011)
 
 
-def test_the_scene_decides_and_any_text_is_only_text(parlour, encoder):
+def test_the_scene_decides_and_any_text_is_only_text(parlour, labels):
     def labels(scene, action="take coins"):
         return shown(parlour("traits --json --observation", scene, action).json)
 

@@ -25,7 +25,7 @@ def beside(log, game, rivals=(), adviser=None):
     return PlayScreen(Race.resume_or_begin(log, info, Player("person", "Ada"), agents, adviser=adviser))
 
 
-async def test_advice_is_logged_as_taken_or_not_and_survives_resuming(user, log, scenes, sql, encoder):
+async def test_advice_is_logged_as_taken_or_not_and_survives_resuming(user, log, scenes, sql, labels):
     async with user(partial(beside, log, game := scenes(STREET), adviser="agreeableness:high")) as ada:
         await ada.sees("› 1. Help him up", 120)
         await ada.press("ctrl+y")
@@ -63,7 +63,7 @@ async def test_a_person_plays_on_while_the_classifier_hangs(user, log, sql, clas
     assert sql("SELECT count(*) FROM steps WHERE probability IS NOT NULL") == [(2,)]
 
 
-async def test_taking_over_begins_an_episode_of_ones_own(user, log, scenes, sql, encoder):
+async def test_taking_over_begins_an_episode_of_ones_own(user, log, scenes, sql, labels):
     info = library.find(str(scenes(STREET)))
     showing = Showing(log, info, [load(log, f"psychopathy:{pole}", info) for pole in ("low", "high")], 5)
     async with user(partial(WatchScreen, showing), size=(120, 40)) as ada:

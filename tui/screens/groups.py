@@ -48,7 +48,8 @@ class GroupsScreen(Page):
         from the lowest possible number to the highest. The group's agent draws its moves from that.
 
         In a story or a choice game, a move is measured by how the chosen option ranks among those on offer, in each of
-        eight traits. The map has the traits side by side, and chance would make it flat. The lower plot shows how strongly the group leans in each, and its agent plays any such game.
+        eight traits. The map has the traits side by side, and chance would make it flat. The lower plot shows how
+        strongly the group leans in each, and its agent plays any such game.
 
         Stability runs from 0 to 1: how well the group holds together when the players are resampled.
     """

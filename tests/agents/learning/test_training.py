@@ -82,7 +82,7 @@ def test_the_explorer_plays_a_choice_game(parlour, doors):
 
 
 @pytest.mark.parametrize("learner", ["drrn", "explorer"])
-def test_a_personality_turns_a_learner_its_way(parlour, scenes, encoder, learner):
+def test_a_personality_turns_a_learner_its_way(parlour, scenes, labels, learner):
     page = "*choice\n" + "".join(
         f"  #{words}\n    *goto next\n"
         for words in ("Torture the prisoner for fun.", "Protect the frightened child.", "Walk north.")

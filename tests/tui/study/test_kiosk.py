@@ -82,7 +82,7 @@ async def test_declining_stores_nothing(kiosk, sql):
 
 
 @pytest.mark.parametrize("shown", [False, True])
-async def test_undo_options_and_feedback_are_off_unless_asked_for(kiosk, sql, encoder, shown):
+async def test_undo_options_and_feedback_are_off_unless_asked_for(kiosk, sql, labels, shown):
     show = "[show]\nundo = true\noptions = true\nfeedback = true\n" * shown
     company = '[[conditions]]\nname = "a"\nalongside = "random"\nadvice = "openness:high"'
     async with kiosk(show + '[[blocks]]\ngame = "lamplighter"\n' + company) as ada:
