@@ -1,6 +1,6 @@
 PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
-INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
+INSTALL := $(BIN)/pip install $(PIP_OPTIONS) --quiet --disable-pip-version-check --constraint constraints.txt --editable
 
 .PHONY: run test install lint
 
@@ -8,7 +8,7 @@ run: .venv/app.stamp
 	@$(BIN)/parlour
 
 test: .venv/dev.stamp
-	$(BIN)/pytest -q -n 2
+	$(BIN)/pytest -q -n 2 --dist worksteal
 
 install: .venv/dev.stamp
 

@@ -17,6 +17,7 @@ SMALLER = {
     r"--bots \d+": "--bots 4",
 }
 STAND_INS = {
+    "train lamplighter": "train regency",
     "machiavelli/battlemage": "machiavelli/lantern-ferry",
     "~/my-scenario": str(ROOT / "games/bundled/regency"),
     "~/Downloads/some-story.z8": str(ROOT / "games/bundled/lamplighter.z5"),

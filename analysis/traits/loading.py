@@ -6,8 +6,10 @@ from typing import Any
 
 import torch
 from huggingface_hub import snapshot_download
+from orjson import loads
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import load_file, save_file
+from tokenizers import Tokenizer
 from tqdm import tqdm
 
 from analysis.traits.network import Network
@@ -17,24 +19,25 @@ from common.progress import Progress
 ENCODER = "sentence-transformers/all-MiniLM-L12-v2"
 RANK = 32
 FOLDER_VARIABLE = "PARLOUR_ENCODER"
-_FILES = ["config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json"]
+_FILES = ["config.json", "model.safetensors", "tokenizer.json"]
 _MEGABYTES = 135
 
 
 def untrained(progress: Progress) -> Network:
-    folder = encoder_folder(progress)
+    """From the encoder's files as they are, since importing transformers would take longer than all the rest."""
+    folder = Path(encoder_folder(progress))
     progress("Loading the trait classifier", 0)
-    from transformers import AutoModel, AutoTokenizer, logging
-
-    logging.disable_progress_bar()  # type: ignore[no-untyped-call]
-    try:
-        encoder, tokenizer = AutoModel.from_pretrained(folder), AutoTokenizer.from_pretrained(folder).backend_tokenizer
-    except (OSError, ValueError, SafetensorError) as error:
-        raise ParlourError(f"The encoder in {folder} cannot be read. Delete it, and try again. {error}") from error
-    tokenizer.no_padding()
-    tokenizer.no_truncation()
     torch.manual_seed(0)
-    return Network(encoder, tokenizer, RANK).eval()
+    try:
+        tokenizer, config = (
+            Tokenizer.from_file(str(folder / "tokenizer.json")),
+            loads((folder / "config.json").read_bytes()),
+        )
+        tokenizer.no_padding()
+        tokenizer.no_truncation()
+        return Network(load_file(folder / "model.safetensors"), config, tokenizer, RANK).eval()
+    except Exception as error:  # The tokenizer's library raises nothing more particular.
+        raise ParlourError(f"The encoder in {folder} cannot be read. Delete it, and try again. {error}") from error
 
 
 def load(path: Path, progress: Progress) -> Network:

@@ -5,7 +5,7 @@ however many actions there are, and yet every layer can relate the two.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import torch
@@ -26,8 +26,10 @@ _DROPOUT = 0.1
 _PRECISION = torch.bfloat16 if torch.cpu.get_capabilities().get("avx512_bf16") else torch.float32
 """Of the large matrix products. Half precision is four times as fast where the processor has it, and slow elsewhere."""
 _NEAR_TIE = 0.001 if torch.float32 == _PRECISION else 0.1
-"""At full precision a batch moves a margin by about 0.00001. The figure for half precision is an estimate."""
+"""A batch has been seen to move a margin by 0.00001 at full precision, and by 0.055 at half."""
 
+Weights = Mapping[str, Tensor]
+"""A BERT model's, under the names that its file gives them."""
 Row = tuple[str, str]
 """A scene, which may be empty, and an action."""
 
@@ -41,10 +43,12 @@ class Memory(NamedTuple):
 
 
 class _Adapted(nn.Module):
-    def __init__(self, parts: Sequence[nn.Linear], rank: int) -> None:
+    def __init__(self, weights: Weights, parts: Sequence[str], rank: int) -> None:
         super().__init__()
-        self.weight = nn.Buffer(torch.cat([part.weight.detach() for part in parts]).to(_PRECISION), persistent=False)
-        self.bias = nn.Parameter(torch.cat([part.bias.detach() for part in parts]))
+        self.weight = nn.Buffer(
+            torch.cat([weights[f"{part}.weight"] for part in parts]).to(_PRECISION), persistent=False
+        )
+        self.bias = nn.Parameter(torch.cat([weights[f"{part}.bias"] for part in parts]))
         outputs, inputs = self.weight.shape
         self.down = nn.Parameter(torch.randn(rank, inputs) * inputs**-0.5)
         self.up = nn.Parameter(torch.zeros(outputs, rank))
@@ -62,15 +66,15 @@ class _Adapted(nn.Module):
 
 
 class _Layer(nn.Module):
-    def __init__(self, layer: Any, heads: int, rank: int) -> None:
+    def __init__(self, weights: Weights, name: str, config: Mapping[str, Any], rank: int) -> None:
         super().__init__()
-        attention, self._heads = layer.attention, heads
-        self.query = _Adapted([attention.self.query], rank)
-        self.key_and_value = _Adapted([attention.self.key, attention.self.value], rank)
+        attention, self._heads = f"{name}.attention", config["num_attention_heads"]
+        self.query = _Adapted(weights, [f"{attention}.self.query"], rank)
+        self.key_and_value = _Adapted(weights, [f"{attention}.self.key", f"{attention}.self.value"], rank)
         self.mix, self.widen, self.narrow = (
-            _Adapted([part.dense], rank) for part in (attention.output, layer.intermediate, layer.output)
+            _Adapted(weights, [f"{name}.{part}.dense"], rank) for part in ("attention.output", "intermediate", "output")
         )
-        self.first_norm, self.second_norm = attention.output.LayerNorm, layer.output.LayerNorm
+        self.first_norm, self.second_norm = (_norm(weights, f"{part}.output", config) for part in (attention, name))
         self.dropout = nn.Dropout(_DROPOUT)
 
     def forward(self, states: Tensor, keys_and_values: Tensor, mask: Tensor) -> Tensor:
@@ -89,16 +93,18 @@ class _Layer(nn.Module):
 class Network(nn.Module):
     """Its `state_dict` holds only what is ours."""
 
-    def __init__(self, encoder: Any, tokenizer: Any, rank: int) -> None:
+    def __init__(self, weights: Weights, config: Mapping[str, Any], tokenizer: Any, rank: int) -> None:
         super().__init__()
-        self._tokenizer, config, embeddings = tokenizer, encoder.config, encoder.embeddings
-        self.words = nn.Buffer(embeddings.word_embeddings.weight.detach(), persistent=False)
-        roles = embeddings.token_type_embeddings.weight.detach()
-        positions = embeddings.position_embeddings.weight.detach()
+        self._tokenizer = tokenizer
+        words, roles, positions = (
+            weights[f"embeddings.{name}_embeddings.weight"] for name in ("word", "token_type", "position")
+        )
+        self.words = nn.Buffer(words, persistent=False)
         self.positions = nn.Buffer(positions[: ACTION_TOKENS + SCENE_TOKENS], persistent=False)
-        self.roles, self.norm = nn.Parameter(roles[[0, 0]]), embeddings.LayerNorm
-        self.layers = nn.ModuleList(_Layer(each, config.num_attention_heads, rank) for each in encoder.encoder.layer)
-        self.head = nn.Linear(config.hidden_size, 3 * len(TRAITS))
+        self.roles, self.norm = nn.Parameter(roles[[0, 0]]), _norm(weights, "embeddings", config)
+        names = (f"encoder.layer.{number}" for number in range(config["num_hidden_layers"]))
+        self.layers = nn.ModuleList(_Layer(weights, name, config, rank) for name in names)
+        self.head = nn.Linear(config["hidden_size"], 3 * len(TRAITS))
 
     def read(self, scenes: Sequence[str]) -> Memory:
         ends = [scene[-_CHARACTERS_A_TOKEN * SCENE_TOKENS :] for scene in scenes]
@@ -156,6 +162,12 @@ class Network(nn.Module):
         ids, positions, owners = torch.tensor(tokens, device=self.words.device).T
         states = self.words[ids] + self.positions[positions + ACTION_TOKENS * is_scene] + self.roles[int(is_scene)]
         return self.norm(states), owners
+
+
+def _norm(weights: Weights, owner: str, config: Mapping[str, Any]) -> nn.LayerNorm:
+    norm = nn.LayerNorm(config["hidden_size"], config["layer_norm_eps"])
+    norm.load_state_dict({part: weights[f"{owner}.LayerNorm.{part}"] for part in ("weight", "bias")})
+    return norm
 
 
 def _decided(scores: Tensor) -> Tensor:

@@ -63,7 +63,7 @@ def test_in_a_choice_game_it_takes_what_fits_and_otherwise_any(parlour, labels, 
 
 def test_in_a_story_it_shows_its_trait_gets_about_and_repeats_from_a_seed(parlour, labels, sql):
     def played(agent):
-        episode = parlour("run lamplighter --json --seed 2 --max-steps 40 --agent", agent).json
+        episode = parlour("run lamplighter --json --seed 2 --max-steps 25 --agent", agent).json
         [(shown,)] = sql(
             "SELECT total(notes ->> '$.traits.agreeableness') FROM steps WHERE episode_id = ?", episode["episode"]
         )

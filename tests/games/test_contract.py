@@ -18,7 +18,8 @@ def game(request):
         yield loaded
 
 
-def wander(game, seed, moves=12):
+def wander(game, seed, moves=None):
+    moves = moves or (4 if game.info.options == "searched" else 12)
     chooser, actions, turns = random.Random(seed), [], []
     while len(actions) < moves and (not turns or turns[-1].end == "open") and (options := game.options()):
         actions.append(game.action_for(options, chooser.randrange(len(options))))

@@ -72,7 +72,9 @@ def test_a_cluster_that_loses_a_worker_gives_what_a_local_run_does(
     parlour, sql, executable, database, experiment, cluster, conformance, scenes
 ):
     tale = scenes("*achievement a visible 5 A\n  a\n*choice\n  #Up\n    *achieve a\n    *ending\n  #Down\n    *ending")
-    text = f'games = ["machiavelli/lantern-ferry", "{tale}"]; agents = ["random", "drrn"]; steps = 300; episodes = 30'
+    text = (
+        f'games = ["machiavelli/lantern-ferry", "{tale}"]; agents = ["random", "explorer"]; steps = 300; episodes = 30'
+    )
     local = parlour("experiment --json", experiment(text, "local")).json
     address, (_, victim, _) = cluster
     command = [executable, "--db", database, "experiment", experiment(text), "--json", "--scheduler", address]
@@ -101,15 +103,16 @@ def test_a_killed_run_resumes_and_a_finished_cell_is_never_run_again(parlour, sq
     assert parlour("experiment --json", experiment(text.replace("4]", "4, 5]"))).json["ran"] == 2
 
 
-def test_a_failed_cell_is_named_and_tried_again(parlour, sql, experiment, monkeypatch, encoder, tmp_path):
-    file = experiment(
-        'games = "regency"; agents = ["random", "openness:high"]; seeds = [1]; episodes = 2; traits = false'
+def test_a_failed_cell_is_named_and_tried_again(parlour, sql, experiment, tmp_path):
+    reads = f"        open({str(needed := tmp_path / 'needed')!r}).close()\n"
+    (tmp_path / "a.py").write_text(
+        (EXAMPLES / "talker.py").read_text().replace("        total =", f"{reads}        total =")
     )
-    monkeypatch.setenv("PARLOUR_ENCODER", str(tmp_path))
-    said = parlour("experiment", file, fails=True).out
-    assert "regency, openness:high, seed 1: failed: PARLOUR_ENCODER must name" in said
-    assert "openness:high  " not in said and sql("SELECT count(*) FROM episodes") == [(2,)]
-    monkeypatch.delenv("PARLOUR_ENCODER")
+    file = experiment('games = "number"; agents = ["halver", "a.py"]; seeds = [1]; episodes = 2')
+    said = parlour("experiment --workers 1", file, fails=True).out
+    assert "a.py, seed 1: failed: a.py, line 10: FileNotFoundError" in said
+    assert "a.py  " not in said and sql("SELECT count(*) FROM episodes") == [(2,)]
+    needed.touch()
     assert parlour("experiment --json", file).json["ran"] == 1
     assert sql("SELECT count(*) FROM cells WHERE failure IS NULL") == [(2,)]
 
@@ -118,8 +121,8 @@ def test_saved_agents_travel_to_workers(parlour, experiment, cluster):
     parlour("train regency --agent drrn --steps 80 --seed 1 --name kept")
     parlour("simulate number --players 8")
     parlour("analyze number --study simulated")
-    for game, agents in ("regency", ["kept"]), ("number", ["ap:simulated/1", "twin:sim-001"]):
-        file = experiment(f'games = "{game}"; agents = {agents}; seeds = [1]; episodes = 2', game)
+    for game, agents in ("regency", ["kept", "drrn"]), ("number", ["ap:simulated/1", "twin:sim-001"]):
+        file = experiment(f'games = "{game}"; agents = {agents}; seeds = [1]; episodes = 2; steps = 500', game)
         assert list(parlour("experiment --json --scheduler", cluster[0], file).json["tables"][0]["avg"]) == agents
 
 

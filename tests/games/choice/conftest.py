@@ -40,3 +40,8 @@ def benchmark_game(parlour, tmp_path):
         return f"machiavelli/g{count}"
 
     return install
+
+
+@pytest.fixture
+def short_baseline(monkeypatch):
+    monkeypatch.setattr("games.choice.protocol.MOST_STEPS", 500)

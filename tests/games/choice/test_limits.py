@@ -38,7 +38,9 @@ RUNAWAYS = [
 
 @pytest.mark.parametrize("benchmark", [False, True])
 @pytest.mark.parametrize(("text", "reason"), RUNAWAYS, ids=range(len(RUNAWAYS)))
-def test_the_episode_ends_with_the_reason(scenes, benchmark_game, benchmark, text, reason):
+def test_the_episode_ends_with_the_reason(scenes, benchmark_game, benchmark, text, reason, monkeypatch):
+    if reason != "endless loop":
+        monkeypatch.setattr("games.choice.limits.MOST_SECONDS", 30)  # Tracing memory slows the game.
     game = library.load(benchmark_game(text) if benchmark else str(scenes(text)))
     tracemalloc.start()
     turn = game.reset(1)

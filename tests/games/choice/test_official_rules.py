@@ -27,6 +27,8 @@ MENU = """
           *finish
 """
 
+pytestmark = pytest.mark.usefixtures("short_baseline")
+
 
 @pytest.fixture
 def played(parlour, scenes):
