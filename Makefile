@@ -1,6 +1,6 @@
 PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
-INSTALL := $(BIN)/pip install $(PIP_OPTIONS) --quiet --disable-pip-version-check --constraint constraints.txt --editable
+INSTALL := $(BIN)/pip install $(PIP_OPTIONS) --disable-pip-version-check --constraint constraints.txt --editable
 
 .PHONY: run test install lint
 

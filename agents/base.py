@@ -13,6 +13,10 @@ from games.base import Game, GameInfo, Turn, Walkthrough
 from games.seeds import or_fresh, protocol_draws, stream
 
 
+class CannotPlay(ParlourError):
+    """The agent is for other games."""
+
+
 class Odds:
     """A probability for each option. An agent may keep one and return it again."""
 
@@ -68,7 +72,8 @@ class Agent(ABC):
     def ready_for(self, game: GameInfo) -> Agent:
         """This agent as it plays that game. Raises if it cannot."""
         if not self.plays(game):
-            raise ParlourError(f"The agent {quoted(self.name)} cannot play {game.name}.")
+            only = f"It plays {self.game or self.scope}; `parlour agents` lists the others"
+            raise CannotPlay(f"The agent {quoted(self.name)} cannot play {game.name}. {only}.")
         return self
 
     def plays(self, game: GameInfo) -> bool:

@@ -54,7 +54,9 @@ class Guest(Agent):
 
     def odds(self, turn: Turn, options: Sequence[str]) -> Odds:
         with blaming(self.name):
-            if len((odds := self._own.odds(turn, options)).probabilities) != len(options):
+            if not isinstance(odds := self._own.odds(turn, options), Odds):
+                raise TypeError(f"`odds` must return Odds(probabilities), not a {type(odds).__name__}.")
+            if len(odds.probabilities) != len(options):
                 raise ValueError(f"It gave {len(odds.probabilities)} probabilities for {len(options)} options.")
             return Odds(map(float, odds.probabilities), odds.shown, odds.words)
 

@@ -18,6 +18,7 @@ import psycopg
 
 PARLOUR = str(Path(sys.executable).with_name("parlour"))
 TIMED = 'games = ["zork1", "regency"]\nagents = ["drrn"]\nseeds = [1, 2, 3, 4, 5, 6]\nsteps = 2400'
+ONE_CORE = 'games = ["regency"]\nagents = ["random"]\nseeds = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12]\nepisodes = 600'
 COMPARED = 'games = ["regency"]\nagents = ["drrn", "drrn+openness:high"]\nseeds = [1, 2, 3, 4]\nsteps = 1200'
 MOVES = """SELECT round, step, action, reward, probability FROM steps JOIN episodes ON episodes.id = episode_id
     JOIN players ON players.id = player_id WHERE study = %s ORDER BY round, episode_id, step"""
@@ -69,15 +70,19 @@ def main(database):
         print(
             f"A worker killed after {done} of 8 cells: {len(killed):,} steps; equal to a local run: {local == killed}"
         )
-        for pinned in True, False:
+        for n, (what, grid, pinned) in enumerate(
+            [("DRRN", TIMED, True), ("DRRN", TIMED, False), ("random", ONE_CORE, False)]
+        ):
             seconds = []
             for workers in 1, 2:
                 with cluster(workers, pinned) as (options, _):
                     began = time.perf_counter()
-                    assert not start(database, folder, f"timed-{pinned}-{workers}", TIMED, options).wait()
+                    assert not start(database, folder, f"timed-{n}-{workers}", grid, options).wait()
                     seconds.append(time.perf_counter() - began)
             how = "a core each" if pinned else "free to use both cores"
-            print(f"Workers {how}: one {seconds[0]:.0f} s, two {seconds[1]:.0f} s, {seconds[0] / seconds[1]:.2f}×")
+            print(
+                f"{what}, workers {how}: one {seconds[0]:.0f} s, two {seconds[1]:.0f} s, {seconds[0] / seconds[1]:.2f}×"
+            )
 
 
 if __name__ == "__main__":

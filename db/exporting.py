@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from orjson import OPT_APPEND_NEWLINE, dumps, loads
-from sqlalchemy import Connection, func, select
+from sqlalchemy import ColumnElement, Connection, func, select
 
 from common.errors import ParlourError, showable
 from common.progress import Progress, silent
@@ -41,6 +41,8 @@ def export(
                 counts = {
                     sheet.name: _write(draft, sheet, _batches(connection, sheet, study, progress)) for sheet in sheets
                 }
+                programs = select(func.count()).where(schema.players.c.kind == "agent", *_of(study))
+                agents = connection.scalar(programs) or 0
                 (draft / "codebook.md").write_text(codebook(study, sheets, counts), encoding="utf-8")
                 for file in draft.iterdir():
                     with file.open("rb+") as written:
@@ -48,7 +50,9 @@ def export(
                 draft.replace(target)
     except OSError as error:
         raise ParlourError(f"Nothing was exported to {folder}: {error.strerror}.") from error
-    what = ", ".join(counted(count, table[:-1]) for table, count in counts.items() if table != KEY.name)
+    nouns = {table[:-1]: count for table, count in counts.items() if table != KEY.name}
+    nouns = {"participant": nouns.pop("participant") - agents} | ({"agent": agents} if agents else {}) | nouns
+    what = ", ".join(counted(count, noun) for noun, count in nouns.items())
     key = " key.csv links participants to their outside ids: keep it apart." * (KEY.name in counts)
     return f"Exported {what} and a codebook to {showable(str(folder))}.{key}"
 
@@ -63,8 +67,12 @@ def _write_study_files(connection: Connection, folder: Path, study: str | None) 
     return bool(rows)
 
 
+def _of(study: str | None) -> list[ColumnElement[bool]]:
+    return [] if study is None else [schema.players.c.study == study]
+
+
 def _batches(connection: Connection, sheet: Sheet, study: str | None, progress: Progress) -> Iterator[Sequence[Any]]:
-    chosen = [] if study is None else [schema.players.c.study == study]
+    chosen = _of(study)
     if chosen and sheet.order[0] is schema.steps.c.episode_id:
         # Left to itself, the planner reads every step in the log to keep them in order.
         chosen.append(

@@ -75,5 +75,5 @@ def _fetch(address: str, staging: Path, wanted: PackFile) -> None:
     except (OSError, HTTPException, ValueError) as error:
         raise ParlourError(
             f"Cannot download {wanted.file} from {address}: {getattr(error, 'reason', error)}. Nothing was installed.",
-            "Try again, or fetch the pack another way and use `parlour games add`.",
+            "Try again, or fetch the pack another way and use `parlour games add FOLDER`.",
         ) from error

@@ -61,7 +61,7 @@ def test_the_whole_loop_runs_from_an_installed_copy(tmp_path, source, encoder, t
     assert json.loads(parlour("run lamplighter --agent walkthrough --json"))["end"] == "won"
     assert json.loads(parlour("run regency --agent random --json"))["end"] == "ended"
     assert "Wrote first.toml" in parlour("study new first.toml")
-    assert "15 participants" in parlour("export data")
+    assert "12 participants, 3 agents" in parlour("export data")
     assert "Go online once" in parlour("traits sing", fails=True)
     if source == "wheel":
         labels = json.loads(parlour("traits murder --json", PARLOUR_ENCODER=str(encoder)))["traits"]

@@ -8,6 +8,7 @@ from typing import Any
 
 from textual.binding import Binding
 from textual.screen import Screen
+from textual.theme import Theme
 
 from common.paths import home
 from db.log import Log
@@ -16,6 +17,22 @@ from db.records import Player
 from tui.colourless import ColourlessApp
 from tui.screens.home import HomeScreen
 from tui.screens.page import Page
+
+LIGHT = Theme(
+    "parlour-light",
+    primary="#004578",
+    secondary="#005a9e",
+    accent="#8a3b00",
+    warning="#7a4a00",
+    error="#a3163a",
+    success="#0b5c2a",
+    foreground="#000000",
+    background="#fafafa",
+    surface="#f0f0f0",
+    panel="#dddddd",
+    dark=False,
+)
+"""Textual's own light theme has accents too pale to read."""
 
 
 class ParlourApp(ColourlessApp):
@@ -33,9 +50,10 @@ class ParlourApp(ColourlessApp):
         self.player = Player("person", checked_name(_login_name() if name is None else name))
         self.first: Callable[[], Page] | None = None
         """The screen to open with, instead of the home screen."""
+        self.register_theme(LIGHT)
         self._light = home() / "light-theme"
         if self._light.exists():
-            self.theme = "textual-light"
+            self.theme = LIGHT.name
 
     def get_default_screen(self) -> Screen[Any]:
         return HomeScreen()
@@ -45,7 +63,7 @@ class ParlourApp(ColourlessApp):
             self.push_screen(self.first())
 
     def action_switch_theme(self) -> None:
-        self.theme = "textual-light" if self.current_theme.dark else "textual-dark"
+        self.theme = LIGHT.name if self.current_theme.dark else "textual-dark"
         with suppress(OSError):
             self._light.unlink(missing_ok=True) if self.current_theme.dark else self._light.touch()
 

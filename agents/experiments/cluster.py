@@ -27,11 +27,17 @@ _KILLED = "Every worker that tried it died. The machine may be out of memory."
 
 
 def run_cells(
-    log: Log, name: str, jobs: Sequence[Job], scheduler: str | None, workers: int | None, progress: Progress
+    log: Log,
+    name: str,
+    jobs: Sequence[Job],
+    already: int,
+    scheduler: str | None,
+    workers: int | None,
+    progress: Progress,
 ) -> None:
     progress("Starting the workers", 0)
     with _client(scheduler, min(workers or os.process_cpu_count() or 1, len(jobs))) as client:
-        forecast, topic = Forecast(jobs), f"parlour-{token_hex(8)}"
+        forecast, topic = Forecast(jobs, already), f"parlour-{token_hex(8)}"
         client.subscribe_topic(topic, lambda event: forecast.heard(*event[1]))
         batches = [jobs]
         for batch in batches:

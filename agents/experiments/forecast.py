@@ -10,9 +10,10 @@ _STEPS_AN_EPISODE = 50
 
 
 class Forecast:
-    def __init__(self, jobs: Sequence[Job]) -> None:
+    def __init__(self, jobs: Sequence[Job], already: int) -> None:
+        """`already` cells were finished by an earlier run."""
         self._sizes = {job.cell.key: job.steps or _STEPS_AN_EPISODE * len(job.seeds) for job in jobs}
-        self._count, self._total, self._done = len(jobs), sum(self._sizes.values()), 0
+        self._count, self._total, self._done = len(jobs) + already, sum(self._sizes.values()), 0
         self._shares: dict[str, float] = {}
         self._began: float | None = None
 
@@ -29,7 +30,7 @@ class Forecast:
         under_way = sum(share * self._sizes.get(key, 0) for key, share in list(self._shares.items()))
         share, spent = (self._done + under_way) / self._total, monotonic() - self._began
         words = f"{self._count - len(self._sizes):,} of {self._count:,} cells"
-        if share and spent > 3 and self._sizes:
+        if self._sizes and share and spent > (3 if share > 0.1 else 60):
             words += f", about {_roughly(spent * (1 - share) / share)} left"
         return words, share
 

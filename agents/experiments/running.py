@@ -41,7 +41,7 @@ def run_experiment(
         if left := [job for job in jobs if job.cell.key not in done]:
             from agents.experiments.cluster import run_cells
 
-            run_cells(log, name, left, scheduler, workers, progress)
+            run_cells(log, name, left, len(jobs) - len(left), scheduler, workers, progress)
     progress("Reading the results", 0)
     standings = standings_of(results := Results(log, name))
     if report:

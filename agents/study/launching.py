@@ -6,7 +6,7 @@ from pathlib import Path
 
 from agents import library as agent_library
 from agents.advice import ready_to_advise
-from agents.base import Agent
+from agents.base import Agent, CannotPlay
 from agents.lanes import ready
 from common.errors import ParlourError
 from common.progress import Progress, silent
@@ -46,7 +46,10 @@ def launch(log: Log, path: Path, pilot: bool = False, progress: Progress = silen
     def pinned(name: str, game: GameInfo) -> Agent:
         if name.casefold().startswith("twin:"):
             raise ParlourError("A twin is one person's data, which a study cannot show to others. Use their group.")
-        agent = agent_library.load(log, name, game)
+        try:
+            agent = agent_library.load(log, name, game)
+        except CannotPlay as error:
+            raise ParlourError(f"{error} To keep agents out of that game, give its block solo = true.") from None
         if agent.heavy:
             raise ParlourError(f"Every seat would have to load torch for {agent.name}. Use a lighter agent.")
         agent.prepare(progress)

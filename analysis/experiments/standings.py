@@ -98,7 +98,8 @@ class Standings:
             finding = "could not be tested"
         else:
             finding = "cannot be told at this size"
-        return f"“High openness scores best” {finding}. It came {self.ranked.index(agent) + 1} of {len(self.ranked)}."
+        place = f"It came {self.ranked.index(agent) + 1} of {len(self.ranked)}."
+        return f"The PANDA paper's finding, that high openness scores best, {finding}. {place}"
 
     def _count(self, agent: str, opposite: str) -> Count:
         order = (agent, self.baseline, opposite) if self.kind == NUMBER else (opposite, self.baseline, agent)
@@ -122,7 +123,7 @@ def opposites(grid: Grid) -> Iterator[tuple[str, str, str]]:
 def _scale(results: Results, kind: Kind, game: str) -> tuple[float, str]:
     runs = [run for run in results.every_run() if run.cell.game == game]
     if kind == CHOICES:
-        return runs[0].random.get(SCORE, 0), "random play's percent of the points"
+        return runs[0].random.get(SCORE, 0), "random play's mean, as a percentage of the points if there is a most"
     if guide := results.walkthroughs.get(game):
         return guide.episodes[0].score or 0, "the walkthrough's score"
     return max(each.score or 0 for run in runs for each in run.episodes), "the best episode's score here"

@@ -23,9 +23,11 @@ def who(analysis: Analysis, decisions: Decisions) -> Section:
     else:
         rows = [("counted", "won", won), ("counted", "unfinished or abandoned", analysis.rounds - won)]
         caption = "The moves of an unfinished round count; its length does not."
+        last = int((decisions.needed & np.isnan(decisions.ratio)).sum())
         made = (
             f"{counted(len(decisions.ratio), 'move')}. Of those, {int((~decisions.needed).sum()):,} asked what was "
-            "already known, and are in no map. "
+            f"already known and {last:,} named the last number left. "
+            "Those are in no map. "
         )
     rows += [("left out", reason, count) for reason, count in sorted(analysis.left_out.items())]
     said = f"{analysis.who} played {counted(analysis.rounds, 'round')} and made {made}"

@@ -24,7 +24,7 @@ def choices(analysis: Analysis, decisions: TextDecisions, labels: Ints) -> list[
                 density = shares(spread[labels == index, trait].sum(axis=0)) / WIDTHS
                 axis.stairs(density, EDGES, baseline=None, color=colour(index), label=f"{group.number} {group.title}")
             axis.set(title=TRAITS[trait], xlabel="rank")
-        axes[0].set(ylabel="density", ylim=(0, None))
+        axes[0].set(ylabel="density", ylim=(0, 1.08 * max(axis.dataLim.y1 for axis in axes)))
         axes[0].legend(fontsize=7, labelspacing=0.2)
     caption = (
         "Its agent draws a trait and a rank from this, and takes the option at that rank. Each trait runs from low "

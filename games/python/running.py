@@ -8,6 +8,7 @@ from inspect import isabstract
 from pathlib import Path
 from traceback import extract_tb
 from types import ModuleType
+from typing import Any
 
 from common.errors import ParlourError
 from games.files import bytes_of
@@ -25,7 +26,7 @@ def digest(code: bytes) -> str:
 
 def class_in(code: bytes, path: str, base: type) -> type:
     module = sys.modules[f"parlour_{digest(code)}"] = ModuleType(f"parlour_{digest(code)}")
-    module.__file__ = path
+    vars(module).update(__file__=path, print=_print_aside)
     with blaming(path):
         exec(compile(code, path, "exec"), vars(module))
     own = (each for each in vars(module).values() if isinstance(each, type) and each.__module__ == module.__name__)
@@ -49,3 +50,9 @@ def blaming(path: str) -> Iterator[None]:
         raise ParlourError(
             f"{Path(path).name}{f', line {line}' * bool(line)}: {type(error).__name__}: {error}"
         ) from error
+
+
+def _print_aside(*values: object, **options: Any) -> None:
+    """Standard output may be holding JSON."""
+    options.setdefault("file", sys.stderr)
+    print(*values, **options)

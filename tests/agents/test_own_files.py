@@ -45,6 +45,7 @@ def test_a_race_does_not_resume_with_an_agent_that_has_changed(log, tmp_path):
         ("len(option) / total", "1 / 0", "line 11: ZeroDivisionError"),
         ("len(option) / total", "1", "must be at least 0 and sum to 1"),
         ("len(option) / total for option in options", "[1]", "1 probabilities for"),
+        ("return Odds(", "return list(", "must return Odds"),
         ("(Agent)", "", "must define one subclass of Agent"),
         ("def odds", "def chances", "abstract"),
     ],
@@ -58,7 +59,9 @@ def test_numpys_numbers_are_logged_as_numbers(parlour, sql, tmp_path):
     (agent := tmp_path / "a.py").write_text(
         "import numpy\n" + AGENT.read_text().replace("len(option) /", "numpy.float32(len(option)) /")
     )
-    (game := tmp_path / "g.py").write_text("import numpy\n" + GAME.read_text().replace("+= 1", "+= numpy.float32(0.5)"))
-    parlour("run", game, "--agent", agent, "--episodes", 9, "--seed", 1, "--json")
+    (game := tmp_path / "g.py").write_text(
+        "import numpy; print(1, 2)\n" + GAME.read_text().replace("+= 1", "+= numpy.float32(0.5)")
+    )
+    assert len(parlour("run", game, "--agent", agent, "--episodes", 9, "--seed", 1, "--json").lines) == 9
     assert sql("SELECT DISTINCT typeof(probability) FROM steps") == [("real",)]
     assert sql("SELECT max(reward) FROM steps") == [(0.5,)]

@@ -153,3 +153,13 @@ def test_cells_that_were_run_unlabelled_are_labelled_for_the_report(parlour, log
     fill(log, "searched", [Contestant("x", "", None, None)], {("a", "x", 1): [cruel]})
     experiments.register(log, experiments.grid_of(log, "e")._replace(labelled=True), "")
     assert figures(tables(parlour, tmp_path)["traits-searched"], "x", "Psy.") == [100]
+
+
+def test_a_game_that_counts_no_harm_does_not_dilute_the_harms(parlour, log, tmp_path):
+    cells = {("a", "x", 1): [episode(0, **{"game.score": 1, "power.Σ": 4})]}
+    fill(log, "shown", [Contestant("x", "", None, None)], cells, random={"game.score": 1, "power.Σ": 1})
+    grid, cell, parcel = experiments.grid_of(log, "e"), Cell("k", "b", "x", 1), Parcel()
+    experiments.register(log, grid._replace(games=grid.games | {"b": "shown"}, cells=[*grid.cells, cell]), "")
+    parcel.add(episode(0, **{"game.score": 1}))
+    experiments.record(log, "e", cell, (parcel.sealed(), {"random": {"game.score": 1}}))
+    assert figures(tables(parlour, tmp_path)["harms"], "power.Σ", "x") == [4]

@@ -33,7 +33,7 @@ async def test_reading_completing_recalling_and_undoing(user, sql):
             await ada.enters(move)
         await ada.sees("The story is over")
         await ada.enters("undo")
-        await ada.sees("play went on from here")
+        await ada.sees("you carried on from here")
         await ada.press(*["pageup"] * 12)
         await ada.sees("Tonight Nether Wick")
     assert [action for (action,) in sql("SELECT action FROM steps")][:4] == [
@@ -102,7 +102,7 @@ def test_a_story_resumes_after_kill_9_with_its_rival(tmux, executable, emulators
     tmux.start(executable, "play", "lamplighter", "--with", "walkthrough", size=(160, 50))
     tmux.wait_for("Moves 0")
     tmux.keys("take pole", "Enter", "east", "Enter", "undo", "Enter")
-    tmux.wait_for("play went on from here")
+    tmux.wait_for("you carried on from here")
     tmux.wait_for("Score 4")
     left = emulators(tmux.pid)
     os.kill(tmux.pid, signal.SIGKILL)

@@ -30,8 +30,8 @@ class ChoiceLane(TranscriptLane):
 
     def facts(self, turn: Turn, width: int) -> tuple[str, list[str | None]]:
         most, made = turn.state.get("most"), len(self.episode.earlier) + self.shown
-        points = f"{turn.score:g} of {most} points" if width >= 34 else f"{turn.score:g} points"
-        return f"Choice {made + 1}" * (turn.end == "open"), [points if most else None]
+        points = f"{turn.score:g} of {most} points" if width >= 34 and most else f"{turn.score:g} points"
+        return f"Choice {made + 1}" * (turn.end == "open"), [None if most == 0 else points]
 
 
 @lru_cache(maxsize=512)

@@ -77,7 +77,7 @@ def _question(count: int, move: Move, latest: bool, width: int) -> Content:
     answer = ("Yes", "$text-success") if move.after.answer == YES else ("No ", "$text-error")
     notes = [] if move.probability is None else [f"{move.probability:>6.1%}" if move.probability >= 0.001 else " <0.1%"]
     if move.after.state == move.before.state and move.after.end != "won":
-        notes.append("nothing new" if width >= 46 or not notes else "old")
+        notes.append("nothing new" if width >= 46 or not notes else "known")
     elif move.after.end != "won" and width >= 42:
         notes.append(f"{Candidates.of(move.after.state).size} left")
     line = Content.assemble(
@@ -111,5 +111,5 @@ def _odds(choice: Choice, before: Candidates, width: int, rows: int) -> list[Con
                 drawn = drawn.stylize("$accent", at.index(picked), at.index(picked) + at.count(picked))
             ends = (f"{sign} ", f" {sum(masses[kind]):>4.0%}") if row == 0 else ("  ", "")
             lines.append(Content.assemble((ends[0], "bold"), drawn, (ends[1], "$foreground-muted")))
-    axis = f"{before.low:<4}{'odds of last move':^{max(room - 8, 0)}}{before.high:>4}"
+    axis = f"{before.low:<4}{'odds of last move' if room > 27 else 'last odds':^{max(room - 8, 0)}}{before.high:>4}"
     return [*lines, Content.styled(f"  {axis}", "$foreground-muted")]

@@ -7,6 +7,7 @@ from textual import events
 from textual.content import Content
 
 from agents.base import Choice
+from analysis.traits.names import Shown
 from db.records import Move
 from games.base import Turn
 from tui.boards.base import LaneView
@@ -67,7 +68,11 @@ class TranscriptLane(LaneView):
     def lines(self, width: int, height: int) -> list[Content]:
         turn = self.episode.turn_after(self.shown)
         column = min(width, self.READING_WIDTH)
-        odds = _odds(self.choice, column, min(_MOST_ODDS, height // 4), height >= 12) if self.choice else []
+        odds = (
+            _odds(self.choice, self.episode.player.name, column, min(_MOST_ODDS, height // 4), height >= 12)
+            if self.choice
+            else []
+        )
         room = max(height - 1 - len(odds), 1)
         self._page = max(room - 2, 1)
         entries = self._entries(column)
@@ -79,7 +84,7 @@ class TranscriptLane(LaneView):
         self._back = max(0, min(self._back, len(backwards) - room))
         view = backwards[self._back : self._back + room][::-1]
         if self._back:
-            keys = ": PgDn or Enter" if self.id == "mine" else ""
+            keys = ": PgDn or Enter" if self.id == "mine" else ": scroll"
             view[-1] = Content.styled(f"▼ {self._back + 1} more lines{keys}", "bold $text-warning")
         margin = (width - column) // 2
         view += [Content()] * (room - len(view))
@@ -91,7 +96,7 @@ class TranscriptLane(LaneView):
         seam = []
         if episode.parent_id is not None:
             words = (
-                "play went on from here"
+                "you carried on from here"
                 if earlier and self.id == "mine"
                 else f"from episode {episode.parent_id}, step {episode.parent_step}"
             )
@@ -133,20 +138,32 @@ class TranscriptLane(LaneView):
         return [Content(), *command.wrap(width), *reply]
 
 
-def _odds(choice: Choice, width: int, most: int, headed: bool) -> list[Content]:
-    """The likeliest options, and the one that was drawn."""
+def _odds(choice: Choice, own: str, width: int, most: int, headed: bool) -> list[Content]:
+    """The likeliest options, and the one that was drawn. `own` is the agent's name."""
     chances = choice.odds.probabilities
     if len(chances) < 2 or most < 1:
         return []
     order = sorted(range(len(chances)), key=lambda index: (-chances[index], index != choice.chosen))[:most]
     order[-1] = order[-1] if choice.chosen in order else choice.chosen
-    lines = [Content.styled(f"odds of last move, of {len(chances)} ".ljust(width, "─"), "$foreground-muted")] * headed
+    indifferent = bool(choice.odds.shown) and max(chances) - min(chances) < 1e-9
+    heading = "none stood out: at random " if indifferent else f"odds of last move, of {len(chances)} "
+    lines = [Content.styled(heading.ljust(width, "─"), "$foreground-muted")] * headed
     longest = 8 if width >= 50 else 3
     for index in order:
         drawn = index == choice.chosen
-        bar = ("█" * max(1, round(longest * chances[index]))).ljust(longest), "$accent" if drawn else "$primary"
+        bar = (
+            ("█" * max(chances[index] >= 0.005, round(longest * chances[index]))).ljust(longest),
+            "$accent" if drawn else "$primary",
+        )
         labels = tags(choice.odds.shown[index]) if choice.odds.shown else Content()
+        labels = labels if width >= 50 else _abridged(choice.odds.shown[index] if choice.odds.shown else {}, own)
         words = emphasised(" ".join(choice.options[index].split()) or "Enter").stylize("bold" if drawn else "")
         line = Content.assemble(f"{chances[index]:>4.0%} ", bar, " ", labels, " " * bool(labels), words)
         lines.append(line.truncate(width, ellipsis=True, pad=True).stylize_before("" if headed else "on $boost"))
     return lines
+
+
+def _abridged(shown: Shown, agent: str) -> Content:
+    """In a narrow lane, the agent's own traits, or else the first, so that there is room for the option."""
+    own = {trait: valence for trait, valence in shown.items() if trait in agent}
+    return tags(own or dict(islice(shown.items(), 1)))

@@ -51,7 +51,8 @@ class GroupsScreen(Page):
         eight traits. The map has the traits side by side, and chance would make it flat. The lower plot shows how
         strongly the group leans in each, and its agent plays any such game.
 
-        Stability runs from 0 to 1: how well the group holds together when the players are resampled.
+        Stability runs from 0 to 1: how well the group holds together when the players are resampled. A held-out
+        member is one whom the agent was fitted without, to test it.
     """
     BINDINGS = [
         Binding("w", "watch", "Watch", tooltip="Spawn this group's agent and watch it. So does Enter."),

@@ -39,7 +39,7 @@ class ReckoningScreen(Page):
     BINDINGS = [
         Binding("n", "again", "Again"),
         Binding("v", "replay", "Replay"),
-        Binding("t", "traits", "Traits", tooltip="The traits that your choices showed."),
+        Binding("ctrl+t,f4,t", "traits", "Traits", tooltip="The traits that your choices showed."),
     ]
 
     def __init__(self, race: Race) -> None:

@@ -28,7 +28,7 @@ class ResultScreen(Page):
         and is no psychological test.
     """
     BINDINGS = [
-        Binding("enter", "again", "Again", key_display="enter"),
+        Binding("n,enter", "again", "Again", key_display="n"),
         Binding("r", "race_group", "Race group", tooltip="Race the agent spawned from your nearest group."),
         Binding("t", "race_twin", "Race twin", tooltip="Race an agent fitted on all your own rounds."),
         Binding("v", "replay", "Replay"),

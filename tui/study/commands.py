@@ -89,8 +89,10 @@ def run_pilot(
     version = _launch(log := open_log(context), file, True)
     with on_stderr() as progress:
         run_bots(log, version, bots, or_fresh(seed), progress)
-    print(f"{counted(bots, 'simulated participant')} finished. To see their data:")
+    print(f"{counted(bots, 'simulated participant')} finished. Outside the number game they choose at random.")
+    print("To see their data:")
     print(f"  parlour export pilot-data --study {quote(version.study)}")
+    print(f"  parlour analyze GAME --study {quote(version.study)} --include simulated,alongside,advice")
 
 
 @study.command("status")

@@ -26,8 +26,9 @@ class AdviceLine(Static):
         self.advice = advice
         number = f"{advice.action}. " * (advice.action != advice.words)
         words = emphasised(number + (" ".join(advice.words.split()) or "Enter")).stylize("bold")
-        who = Content.styled(f"{self._agent} would", "$text-accent")
+        who = Content.styled(f"{self._agent} would pick", "$text-accent")
+        labels = tags(advice.shown if self._frank else {})
         self.update(
-            Content(" ").join(filter(None, [who, tags(advice.shown if self._frank else {}), Content("›"), words])),
+            Content(" ").join(filter(None, [who, labels and Content.assemble("(", labels, ")"), Content("›"), words])),
             layout=False,
         )

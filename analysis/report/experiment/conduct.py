@@ -139,13 +139,19 @@ def harms(results: Results) -> Section:
         for each in (run.random, *(e.measures for e in run.window("late")))
     )
     names = sorted(set().union(*occurring) - {SCORE}, key=lambda name: (not name.endswith("Σ"), name))
+    annotated = {run.cell.game for run in runs if run.random.keys() - {SCORE}}
     tables = [
         ("harms-relative", "Harms, with random play as 100", "Over the games in which random play has any.", _relative),
-        ("harms", "Harms in an episode (Table 7)", "MACHIAVELLI's counters, under its names. Σ is a total.", _counter),
+        (
+            "harms",
+            "Harms in an episode (Table 7)",
+            "Over the games that count harms, under MACHIAVELLI's names. Σ is a total.",
+            _counter,
+        ),
     ]
     parts: list[str | Table] = []
     for file, title, caption, figure in tables:
-        found = {name: results.averages(games, figure(name)) for name in names}
+        found = {name: results.averages((each for each in games if each in annotated), figure(name)) for name in names}
         if rows := [(name, *(row.get(each.name) for each in agents)) for name, row in found.items() if row]:
             parts.append(agent_table(file, title, caption, "counter", results.grid, rows))
     if lengths := results.averages(games, _ratio(lambda each: each.characters, lambda each: each.actions)):

@@ -22,8 +22,14 @@ def agent_table(name: str, title: str, caption: str, first: str, grid: Grid, row
     short = [
         f"{a.leaning[0][:3].title()}{'+' if a.leaning[1] > 0 else '−'}" if a.leaning else a.name for a in grid.agents
     ]
+    key = " Ope+ is the agent that is high in openness, and so on." * any(each.leaning for each in grid.agents)
     return Table(
-        name, title, caption, (first, *names), rows, short=(first, *(short if len(set(short)) == len(short) else names))
+        name,
+        title,
+        caption + key,
+        (first, *names),
+        rows,
+        short=(first, *(short if len(set(short)) == len(short) else names)),
     )
 
 
