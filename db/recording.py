@@ -20,6 +20,7 @@ from db.records import Episode, Player
 
 BATCH_MOVES = 20_000
 BATCH_SECONDS = 1.0
+_WORTH_A_COPY = 100
 
 
 class MovedOn(LogError):
@@ -162,7 +163,12 @@ def reserve_ids(connection: Connection, table: Table, count: int) -> range:
 
 def insert_rows(connection: Connection, table: Table, rows: Sequence[tuple[Any, ...]]) -> None:
     """Insert tuples in the table's column order. They go straight to the driver, which halves the cost."""
-    if rows:
+    if len(rows) >= _WORTH_A_COPY and connection.dialect.name == "postgresql" and table is not schema.texts:
+        columns = ", ".join(f'"{column.name}"' for column in table.columns)
+        with connection.connection.cursor() as cursor, cursor.copy(f"COPY {table.name} ({columns}) FROM STDIN") as copy:  # type: ignore[attr-defined]
+            for row in rows:
+                copy.write_row(row)
+    elif rows:
         connection.exec_driver_sql(_insert_sql(table, connection.dialect.name), rows)
 
 

@@ -34,8 +34,9 @@ class Backend(ABC):
             with self.engine.begin() as connection:
                 connection.exec_driver_sql(statement)
                 yield connection
-        except DBAPIError as error:
-            reason = self.reason_for(error.orig) or f"The log reported: {str(error.orig).partition('\n')[0]}"
+        except (DBAPIError, self.engine.dialect.loaded_dbapi.Error) as error:
+            cause = getattr(error, "orig", error)
+            reason = self.reason_for(cause) or f"The log reported: {str(cause).partition('\n')[0]}"
             raise LogError(f"{reason} ({self.place}).") from error
 
     def run(self, statement: str) -> None:
