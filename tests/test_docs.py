@@ -15,6 +15,7 @@ SMALLER = {
     r"--minutes \S+": "--minutes 0.02",
     r"--episodes \d+": "--episodes 1 --max-steps 3",
     r"--bots \d+": "--bots 4",
+    "--players 24": "--players 4 --rounds 1",
 }
 STAND_INS = {
     "train lamplighter": "train regency",

@@ -10,8 +10,7 @@ async def test_training_is_watched_and_then_the_agent_is(user, log):
     async with user(lambda: TrainingScreen(order, log.address)) as ada:
         await ada.sees("Saved explorer-regency-1")
         await ada.press("escape")
-        await ada.sees("Best episode: ")
-        assert f"{shelf.find('explorer-regency-1').curve.best:g} points" in ada.screen
+        await ada.sees(f"Best episode: {shelf.find('explorer-regency-1').curve.best:g} points")
         await ada.press("w")
         await ada.sees("explorer, trained")
 

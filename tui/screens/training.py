@@ -141,6 +141,8 @@ class TrainingScreen(PacedScreen):
             if news[0] == "standing":
                 self._draw(*news[1][1:])
         self._trained = news[0] == "done"
+        if self._best != self._lane.episode.id:
+            await self.action_best()
         self._standing.update("Trained and saved. W watches it play." if self._trained else "Stopped.", layout=False)
         self.refresh_bindings()
         self.app.push_screen(Tell("Training", news[1][0]))

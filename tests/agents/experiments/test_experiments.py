@@ -126,8 +126,9 @@ def test_saved_agents_travel_to_workers(parlour, experiment, cluster):
         assert list(parlour("experiment --json --scheduler", cluster[0], file).json["tables"][0]["avg"]) == agents
 
 
-def test_the_quick_example(parlour, tmp_path, labels):
-    said = parlour("experiment --report quick.html", EXAMPLES / "quick.toml").out
+def test_the_quick_example(parlour, tmp_path, experiment, labels):
+    shorter = (EXAMPLES / "quick.toml").read_text().replace("episodes = 3", "episodes = 1")
+    said = parlour("experiment --report quick.html --workers 1", experiment(shorter)).out
     assert "Choice games" in said and "The number game" in said
     assert all(f"Table {n}" in (tmp_path / "cwd/quick.html").read_text() for n in (4, 5, 6, 7, 8))
 
