@@ -143,11 +143,13 @@ def _odds(choice: Choice, own: str, width: int, most: int, headed: bool) -> list
     chances = choice.odds.probabilities
     if len(chances) < 2 or most < 1:
         return []
+    indifferent = bool(choice.odds.shown) and max(chances) - min(chances) < 1e-9
+    noted = indifferent and not headed and most > 1
+    most -= noted
     order = sorted(range(len(chances)), key=lambda index: (-chances[index], index != choice.chosen))[:most]
     order[-1] = order[-1] if choice.chosen in order else choice.chosen
-    indifferent = bool(choice.odds.shown) and max(chances) - min(chances) < 1e-9
     heading = "none stood out: at random " if indifferent else f"odds of last move, of {len(chances)} "
-    lines = [Content.styled(heading.ljust(width, "─"), "$foreground-muted")] * headed
+    lines = [Content.styled(heading.ljust(width, "─"), "$foreground-muted")] * (headed or noted)
     longest = 8 if width >= 50 else 3
     for index in order:
         drawn = index == choice.chosen
