@@ -77,7 +77,8 @@ def _question(count: int, move: Move, latest: bool, width: int) -> Content:
     answer = ("Yes", "$text-success") if move.after.answer == YES else ("No ", "$text-error")
     notes = [] if move.probability is None else [f"{move.probability:>6.1%}" if move.probability >= 0.001 else " <0.1%"]
     if move.after.state == move.before.state and move.after.end != "won":
-        notes.append("nothing new" if width >= 46 or not notes else "known")
+        word = "nothing new" if width >= 46 or not notes else "known"
+        notes = [*notes, word] if width >= 38 else [word]
     elif move.after.end != "won" and width >= 42:
         notes.append(f"{Candidates.of(move.after.state).size} left")
     line = Content.assemble(
