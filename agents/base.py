@@ -23,7 +23,7 @@ class Odds:
     def __init__(self, probabilities: Iterable[float], shown: Sequence[Shown] = (), words: Sequence[str] = ()) -> None:
         """For each option there may also be the traits that it shows, and the words in which the agent thinks of it."""
         self.shown, self.words = shown, words
-        self.probabilities = list(probabilities)
+        self.probabilities = list(map(float, probabilities))
         self.cumulative = list(accumulate(self.probabilities))
         if not self.probabilities or min(self.probabilities) < 0 or not abs(self.cumulative[-1] - 1) < 1e-6:
             raise ValueError("An agent's probabilities must be at least 0 and sum to 1.")

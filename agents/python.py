@@ -58,7 +58,7 @@ class Guest(Agent):
                 raise TypeError(f"`odds` must return Odds(probabilities), not a {type(odds).__name__}.")
             if len(odds.probabilities) != len(options):
                 raise ValueError(f"It gave {len(odds.probabilities)} probabilities for {len(options)} options.")
-            return Odds(map(float, odds.probabilities), odds.shown, odds.words)
+            return odds
 
 
 def guest(name: str) -> Guest:

@@ -71,7 +71,7 @@ class Deed(NamedTuple):
 
 
 def register(log: Log, grid: Grid, file: str) -> None:
-    body = dumps(grid._asdict(), default=list).decode()
+    body = _written(grid)
     with log.writing() as connection:
         people = select(players.c.id).where(players.c.study == grid.name, players.c.kind != "agent").limit(1)
         if connection.scalar(people) or connection.scalar(select(studies.c.name).where(studies.c.name == grid.name)):
@@ -88,7 +88,15 @@ def names(log: Log) -> list[str]:
 
 def grid_of(log: Log, name: str) -> Grid:
     with log.reading() as connection:
-        data = loads(connection.execute(select(experiments.c.grid).where(experiments.c.name == name)).scalar_one())
+        return _read(connection.execute(select(experiments.c.grid).where(experiments.c.name == name)).scalar_one())
+
+
+def _written(grid: Grid) -> str:
+    return dumps(grid._asdict(), default=list).decode()
+
+
+def _read(body: str) -> Grid:
+    data = loads(body)
     agents = [Contestant._make((*rest, leaning and tuple(leaning))) for *rest, leaning in data["agents"]]
     return Grid(
         **data | {"agents": agents} | {key: list(map(Cell._make, data[key])) for key in ("cells", "walkthroughs")}
@@ -129,14 +137,11 @@ def forget(connection: Connection, agent: str) -> None:
     kept = select(cells.c.experiment).where(cells.c.agent == agent)
     others = select(experiments.c.name, experiments.c.grid).where(experiments.c.name.not_in(kept))
     for name, body in connection.execute(others).all():
-        grid = loads(body)
-        if any(each[0] == agent for each in grid["agents"]):
-            grid["agents"] = [each for each in grid["agents"] if each[0] != agent]
-            grid["cells"] = [each for each in grid["cells"] if Cell(*each).agent != agent]
-            grid["baseline"] = (
-                grid["baseline"] if grid["baseline"] != agent else next((a[0] for a in grid["agents"]), "")
-            )
-            values = {"file": "# Erased, since it named somebody who has withdrawn.\n", "grid": dumps(grid).decode()}
+        grid = _read(body)
+        if len(agents := [each for each in grid.agents if each.name != agent]) < len(grid.agents):
+            baseline = grid.baseline if grid.baseline != agent else next((each.name for each in agents), "")
+            grid = grid._replace(agents=agents, baseline=baseline, cells=[c for c in grid.cells if c.agent != agent])
+            values = {"file": "# Erased, since it named somebody who has withdrawn.\n", "grid": _written(grid)}
             connection.execute(update(experiments).where(experiments.c.name == name).values(values))
 
 

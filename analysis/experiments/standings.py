@@ -78,9 +78,9 @@ class Standings:
         if rest and not (close or untested):
             said += " It is clearly ahead of every other agent."
         if close:
-            said += f" It cannot be told from {', '.join(close) if len(close) < len(rest) else 'any other agent'}."
+            said += f" It cannot be told from {_listed(close, rest)}."
         if untested:
-            whom = ", ".join(untested) if len(untested) < len(rest) else "any other agent"
+            whom = _listed(untested, rest)
             said += f" It was not tested against {whom}: that takes several observations, and some spread in them."
         return said
 
@@ -118,6 +118,10 @@ def opposites(grid: Grid) -> Iterator[tuple[str, str, str]]:
     for each in grid.agents:
         if each.leaning and each.leaning[1] > 0 and (low := each.name.replace(":high", ":low")) in names:
             yield each.leaning[0], each.name, low
+
+
+def _listed(some: list[str], others: list[str]) -> str:
+    return ", ".join(some) if len(some) < len(others) else "any other agent"
 
 
 def _scale(results: Results, kind: Kind, game: str) -> tuple[float, str]:

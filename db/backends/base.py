@@ -1,5 +1,6 @@
 """What the log asks of a database."""
 
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -24,6 +25,8 @@ class Backend(ABC):
     """Opens the same log in another process."""
     place: str
     """The address as it may be shown."""
+    patience: float
+    """Seconds to wait for another program."""
     READ: str
     WRITE: str
     """Begins a transaction that waits for every other writer, so that what it reads still holds when it commits."""
@@ -43,6 +46,15 @@ class Backend(ABC):
         """Outside any transaction."""
         with self.opening_with(statement):
             pass
+
+    def attempts(self) -> Iterator[None]:
+        """For a wait that the database will not do itself: leave the loop on success, or it ends in an error."""
+        deadline = time.monotonic() + self.patience
+        while True:
+            yield
+            if time.monotonic() > deadline:
+                raise LogError(f"{LOCKED} ({self.place}).")
+            time.sleep(0.02)
 
     @abstractmethod
     def reason_for(self, cause: BaseException | None) -> str | None: ...

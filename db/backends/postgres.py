@@ -1,7 +1,5 @@
 """The log in a PostgreSQL database."""
 
-import time
-
 from psycopg import errors
 from sqlalchemy import URL, NullPool, create_engine, text
 
@@ -25,7 +23,7 @@ class Postgres(Backend):
 
     def __init__(self, url: URL, patience: float, crowded: bool) -> None:
         """A server allows 100 connections by default, so one of a crowd keeps none between its transactions."""
-        self._patience = patience
+        self.patience = patience
         self.address = url.render_as_string(hide_password=False)
         self.place = url.difference_update_query(["password"]).render_as_string()
         settings = f"-c lock_timeout={patience * 1000:.0f} -c synchronous_commit=on"
@@ -48,13 +46,11 @@ class Postgres(Backend):
     def sweep(self) -> None:
         """VACUUM passes over another role's tables in silence, and keeps whatever an older snapshot can still see. The
         planner's statistics hold samples of values too."""
-        deadline = time.monotonic() + self._patience
         with self.opening_with("SELECT 1") as connection:
             if not connection.execute(_OWNS, {"tables": list(metadata.tables)}).scalar():
                 raise LogError(f"Only the owner of the log's tables can rewrite them ({self.place}).")
             now = connection.exec_driver_sql("SELECT pg_snapshot_xmax(pg_current_snapshot())::xid::text").scalar()
-            while connection.execute(_OLDER_SNAPSHOTS, {"now": now}).scalar():
-                if time.monotonic() > deadline:
-                    raise LogError(f"{LOCKED} ({self.place}).")
-                time.sleep(0.02)
+            for _ in self.attempts():
+                if not connection.execute(_OLDER_SNAPSHOTS, {"now": now}).scalar():
+                    break
         self.run(f"VACUUM (FULL, ANALYZE) {', '.join(metadata.tables)}")

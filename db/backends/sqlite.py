@@ -1,7 +1,6 @@
 """The log in one SQLite file, in WAL mode."""
 
 import sqlite3
-import time
 from pathlib import Path
 
 from sqlalchemy import URL, create_engine, event
@@ -24,7 +23,7 @@ class SQLite(Backend):
 
     def __init__(self, path: Path, patience: float) -> None:
         self.address = self.place = str(path)
-        self._patience = patience
+        self.patience = patience
         self.engine = create_engine(
             URL.create("sqlite", database=str(path)), connect_args={"timeout": patience, "isolation_level": None}
         )
@@ -36,25 +35,21 @@ class SQLite(Backend):
     def prepare(self) -> None:
         """A restored backup may have lost its mode. SQLite does not wait for the lock that the change needs, so the
         waiting is done here. A log that cannot be written can still be read."""
-        deadline = time.monotonic() + self._patience
-        while True:
+        for _ in self.attempts():
             try:
                 return self.run("PRAGMA journal_mode = WAL")
             except LogError as error:
                 if str(error).startswith(_REASONS[sqlite3.SQLITE_READONLY]):
                     return None
-                if not str(error).startswith(LOCKED) or time.monotonic() > deadline:
+                if not str(error).startswith(LOCKED):
                     raise
-                time.sleep(0.02)
 
     def sweep(self) -> None:
         """Old pages stay in the write-ahead file until it is emptied, which no reader of them allows."""
-        deadline = time.monotonic() + self._patience
         with self.opening_with("VACUUM") as connection:
-            while connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar():
-                if time.monotonic() > deadline:
-                    raise LogError(f"{LOCKED} ({self.place}).")
-                time.sleep(0.02)
+            for _ in self.attempts():
+                if not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar():
+                    break
 
 
 def _configure(connection: sqlite3.Connection, record: object) -> None:

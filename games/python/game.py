@@ -41,7 +41,6 @@ class PythonGame(Game):
         self._kind: type[Rules] = class_in(program.code, program.name, Rules)
         self._rules: Rules
         self._options: list[str] = []
-        self._score: float = 0
 
     def reset(self, seed: int) -> Turn:
         with blaming(self.info.name):
@@ -55,7 +54,7 @@ class PythonGame(Game):
     def step(self, action: str) -> Turn:
         chosen = option_number(action, len(self._options))
         with blaming(self.info.name):
-            before = self._score
+            before = self._score()
             return self._turn(self._rules.choose(self._options[chosen - 1]), before)
 
     def options(self) -> Sequence[str]:
@@ -66,20 +65,23 @@ class PythonGame(Game):
 
     def snapshot(self) -> object:
         with blaming(self.info.name):
-            return deepcopy((self._rules, self._options, self._score))
+            return deepcopy((self._rules, self._options))
 
     def restore(self, snapshot: Any) -> None:
-        self._rules, self._options, self._score = deepcopy(snapshot)
+        self._rules, self._options = deepcopy(snapshot)
 
     def random_play(self, progress: Progress) -> Mapping[str, float]:
         return {SCORE: measured_baseline(self._program.open(), progress)[SCORE][0]}
 
+    def _score(self) -> float:
+        """As a number of Python's own, which the log can hold."""
+        if not isfinite(score := float(self._rules.score)):
+            raise ValueError(f"The score is {score}.")
+        return int(score) if score.is_integer() else score
+
     def _turn(self, text: str, before: float | None) -> Turn:
         rules, text = self._rules, "\n".join(map(showable, text.expandtabs().splitlines()))
-        self._options, score = list(rules.options()), float(rules.score)
-        if not isfinite(score):
-            raise ValueError(f"The score is {score}.")
-        self._score = score = int(score) if score.is_integer() else score
+        self._options, score = list(rules.options()), self._score()
         end: End = "open" if self._options else "ended" if rules.won is None else "won" if rules.won else "lost"
         state = {"score": score} | ({NUMBERED: len(self._options)} if self._options else {})
         if before is None:

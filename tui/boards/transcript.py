@@ -157,8 +157,8 @@ def _odds(choice: Choice, own: str, width: int, most: int, headed: bool) -> list
             ("█" * max(chances[index] >= 0.005, round(longest * chances[index]))).ljust(longest),
             "$accent" if drawn else "$primary",
         )
-        labels = tags(choice.odds.shown[index]) if choice.odds.shown else Content()
-        labels = labels if width >= 50 else _abridged(choice.odds.shown[index] if choice.odds.shown else {}, own)
+        shown = choice.odds.shown[index] if choice.odds.shown else {}
+        labels = tags(shown) if width >= 50 else _abridged(shown, own)
         words = emphasised(" ".join(choice.options[index].split()) or "Enter").stylize("bold" if drawn else "")
         line = Content.assemble(f"{chances[index]:>4.0%} ", bar, " ", labels, " " * bool(labels), words)
         lines.append(line.truncate(width, ellipsis=True, pad=True).stylize_before("" if headed else "on $boost"))
